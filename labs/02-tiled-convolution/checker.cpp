@@ -1,0 +1,87 @@
+#include "lab/filters.hpp"
+#include "lab/lab.hpp"
+#include "problem.hpp"
+
+namespace warplab {
+namespace {
+
+// With random weights and pixels, this shift leaves about nine results in ten below 255.
+int usual_shift(int radius) { return radius <= 2 ? 8 : 9; }
+
+Case make_case(Shape shape, int radius, int shift, const Fill& weights, Fill pixels,
+               Random& random) {
+  Mask mask{radius, shift, {}};
+  for (int j = 0; j <= 2 * radius; ++j) {
+    for (int i = 0; i <= 2 * radius; ++i) {
+      mask.weight[j][i] = static_cast<int8_t>(weights({}, random));
+    }
+  }
+  return {shape.name() + ", radius " + std::to_string(radius) + ", shift " + std::to_string(shift),
+          {input("in", Element::U8, shape, std::move(pixels)), output(Element::U8, shape)},
+          mask};
+}
+
+Case random_case(Shape shape, int radius, Random& random) {
+  return make_case(shape, radius, usual_shift(radius), random_integers(-128, 127),
+                   random_integers(0, 255), random);
+}
+
+std::vector<Case> cases(Random& random) {
+  std::vector<Case> all;
+  int turn = random.integer(0, kMaxRadius - 1);
+  for (const Shape shape : awkward_images()) {
+    all.push_back(random_case(shape, 1 + turn++ % kMaxRadius, random));
+  }
+  const Fill ends = [](Position, Random& r) { return r.pick({-128, 127}); };
+  const Fill black_or_white = [](Position, Random& r) { return r.pick({0, 255}); };
+  for (int radius = 1; radius <= kMaxRadius; ++radius) {
+    all.push_back(random_case({3, 2}, radius, random));
+    all.push_back(random_case({141, 69}, radius, random));
+    // With no shift, an error of 1 in the sum shows.
+    all.push_back(
+        make_case({19, 18}, radius, 0, random_integers(-3, 3), random_integers(0, 15), random));
+    all.push_back(make_case({21, 12}, radius, 7 + radius, ends, black_or_white, random));
+  }
+  all.push_back(make_case({12, 11}, kMaxRadius, 15, random_integers(-128, -128),
+                          random_integers(255, 255), random));
+  all.push_back(
+      make_case({45, 37}, 1, 6, random_integers(-128, 127), random_integers(0, 255), random));
+  return all;
+}
+
+std::vector<Case> benchmarks(Random& random) {
+  std::vector<Case> all;
+  for (const int radius : {3, 1, 2, 4}) all.push_back(random_case({8192, 8192}, radius, random));
+  return all;
+}
+
+void oracle(const Inputs& inputs, int y, ExpectedRow& expected) {
+  const auto mask = inputs.spec.settings.as<Mask>();
+  const Shape shape = inputs.shape(0);
+  const int r = mask.radius;
+  std::vector<int> sum(shape.width);
+  for (int j = 0; j <= 2 * r; ++j) {
+    if (y + j - r < 0 || y + j - r >= shape.height) continue;
+    for (int i = 0; i <= 2 * r; ++i) {
+      add_shifted<int>(sum, inputs.row<uint8_t>(0, y + j - r), i - r, mask.weight[j][i]);
+    }
+  }
+  for (int x = 0; x < shape.width; ++x) {
+    expected.value[x] = std::min(std::abs(sum[x]) >> mask.shift, 255);
+  }
+}
+
+Lab describe() {
+  Lab lab;
+  lab.title = "Tiling made it slower";
+  lab.cases = cases;
+  lab.benchmarks = benchmarks;
+  lab.oracle = oracle;
+  lab.goal.times_starter = 7.5;
+  return lab;
+}
+
+}  // namespace
+}  // namespace warplab
+
+WARPLAB_LAB(warplab::describe);

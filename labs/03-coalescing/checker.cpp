@@ -1,0 +1,76 @@
+#include "lab/filters.hpp"
+#include "lab/lab.hpp"
+#include "problem.hpp"
+
+namespace warplab {
+namespace {
+
+struct Filter {
+  Taps taps;       // first, because the driver reads only these
+  double largest;  // no input's magnitude exceeds it
+};
+
+Case make_case(Shape shape, bool lopsided, double largest, Random& random) {
+  Filter filter{{}, largest};
+  fill_taps(filter.taps.weight, random, lopsided);
+  const Fill values = random_reals(lopsided ? -largest : 0, largest);
+  return {shape.name() + (lopsided ? ", random taps" : ", Gaussian"),
+          {input("in", Element::F32, shape, values), scratch(Element::F32, shape),
+           output(Element::F32, shape)},
+          filter};
+}
+
+std::vector<Case> cases(Random& random) {
+  const Shape shapes[] = {{1, 1, 1},   {2, 3, 4},   {37, 1, 1},  {1, 37, 1},  {1, 1, 37},
+                          {7, 9, 5},   {15, 17, 3}, {17, 3, 15}, {3, 16, 17}, {31, 33, 2},
+                          {33, 2, 31}, {2, 31, 33}, {64, 4, 4},  {255, 2, 1}, {257, 1, 2},
+                          {2, 259, 1}, {1, 2, 259}, {530, 2, 2}, {67, 35, 5}};
+  std::vector<Case> all;
+  for (const Shape shape : shapes) all.push_back(make_case(shape, true, 255, random));
+  all.push_back(make_case({21, 20, 19}, false, 255, random));
+  all.push_back(make_case({9, 5, 3}, true, 1e30, random));
+  all.push_back(make_case({5, 3, 9}, true, 1e-20, random));
+  return all;
+}
+
+std::vector<Case> benchmarks(Random& random) {
+  return {make_case({256, 256, 256}, false, 255, random)};
+}
+
+int wrap(int n, int length) { return (n % length + length) % length; }
+
+void oracle(const Inputs& inputs, int row, ExpectedRow& expected) {
+  const auto filter = inputs.spec.settings.as<Filter>();
+  const float* weight = filter.taps.weight;
+  const Shape shape = inputs.shape(0);
+  std::vector<double> line(shape.width);  // filtered along y and z
+  for (int k = 0; k < kTaps; ++k) {
+    const int z = wrap(row / shape.height + k - kRadius, shape.depth);
+    for (int j = 0; j < kTaps; ++j) {
+      const int y = wrap(row % shape.height + j - kRadius, shape.height);
+      add_shifted(line, inputs.row<float>(0, z * shape.height + y), 0,
+                  double{weight[k]} * weight[j]);
+    }
+  }
+  for (int x = 0; x < shape.width; ++x) {
+    for (int i = 0; i < kTaps; ++i) {
+      expected.value[x] += weight[i] * line[wrap(x + i - kRadius, shape.width)];
+    }
+    expected.tolerance[x] = float_filter_tolerance(3, kTaps, filter.largest);
+  }
+}
+
+Lab describe() {
+  Lab lab;
+  lab.title = "Shared memory slowed the Y pass";
+  lab.cases = cases;
+  lab.benchmarks = benchmarks;
+  lab.oracle = oracle;
+  lab.goal.times_starter = 9;
+  return lab;
+}
+
+}  // namespace
+}  // namespace warplab
+
+WARPLAB_LAB(warplab::describe);

@@ -1,0 +1,22 @@
+// Calls the student's functions with a case's buffers, in the order that checker.cpp lists them.
+#include "runner/driver.hpp"
+
+#include "problem.hpp"
+
+namespace {
+
+void call_prepare(const warplab::Arguments& arguments) {
+  const auto in = arguments.volume<const float>(0);
+  prepare(arguments.settings<Taps>(), in.width, in.height, in.depth);
+}
+
+std::function<void()> bind_launch(const warplab::Arguments& arguments) {
+  return [=] {
+    launch(arguments.volume<const float>(0), arguments.volume<float>(1),
+           arguments.volume<float>(2));
+  };
+}
+
+}  // namespace
+
+const warplab::Driver warplab_driver{call_prepare, bind_launch};

@@ -1,0 +1,75 @@
+// The reference: 16 pixels by 2 rows a thread, moved 16 bytes at a time. The pixels stay packed
+// in words, and one dp4a applies a whole mask row, so memory is the only limit left.
+#include <cstring>
+
+#include "bytes.cuh"
+#include "problem.hpp"
+
+constexpr int kBlockWidth = 64;
+constexpr int kBlockHeight = 4;
+constexpr int kWords = 4;
+constexpr int kPixels = 4 * kWords;
+constexpr int kRows = 2;
+
+// Each mask row as one word: three weights and a zero.
+__constant__ unsigned c_mask_row[3];
+
+// A thread's pixels in one row, with the word before them and the word after.
+struct Strip {
+  unsigned word[kWords + 2];
+};
+
+__device__ Strip load_strip(Image<const uint8_t> in, int x, int y) {
+  const Group<unsigned, kWords> own = load_words<kWords>(in, x, y);
+  Strip strip{};
+  strip.word[0] = load_words<1>(in, x - 4, y).value[0];
+  for (int w = 0; w < kWords; ++w) strip.word[w + 1] = own.value[w];
+  strip.word[kWords + 1] = load_words<1>(in, x + kPixels, y).value[0];
+  return strip;
+}
+
+// The result for the thread's pixel p, before it is clamped.
+__device__ int magnitude(const Strip* rows, int p) {
+  const int first = p + 3;  // the byte of the strip that is the pixel's left neighbour
+  int sum = 0;
+  for (int j = 0; j < 3; ++j) {
+    const unsigned* word = rows[j].word + first / 4;
+    sum = dot4(bytes_at(word[0], word[1], first % 4), c_mask_row[j], sum);
+  }
+  return abs(sum);
+}
+
+__global__ void sobel(Image<const uint8_t> in, Image<uint8_t> out) {
+  const int x = (blockIdx.x * kBlockWidth + threadIdx.x) * kPixels;
+  const int top = (blockIdx.y * kBlockHeight + threadIdx.y) * kRows;
+  if (x >= out.width || top >= out.height) return;
+
+  // Every load is issued before the first result is needed, so their latencies overlap.
+  Strip strips[kRows + 2];
+#pragma unroll
+  for (int r = 0; r < kRows + 2; ++r) strips[r] = load_strip(in, x, top + r - 1);
+
+#pragma unroll
+  for (int r = 0; r < kRows; ++r) {
+    const Strip* rows = strips + r;
+    Group<unsigned, kWords> result{};
+#pragma unroll
+    for (int w = 0; w < kWords; ++w) {
+      result.value[w] = pack_saturated(magnitude(rows, 4 * w), magnitude(rows, 4 * w + 1),
+                                       magnitude(rows, 4 * w + 2), magnitude(rows, 4 * w + 3));
+    }
+    if (top + r < out.height) store_words(out.row(top + r), x, out.width, result);
+  }
+}
+
+void prepare(const Mask& mask, int /*width*/, int /*height*/) {
+  unsigned rows[3] = {};
+  for (int j = 0; j < 3; ++j) std::memcpy(&rows[j], mask.weight[j], sizeof mask.weight[j]);
+  CUDA_CHECK(cudaMemcpyToSymbol(c_mask_row, rows, sizeof rows));
+}
+
+void launch(Image<const uint8_t> in, Image<uint8_t> out) {
+  const dim3 grid(ceil_div(out.width, kBlockWidth * kPixels),
+                  ceil_div(out.height, kBlockHeight * kRows));
+  sobel<<<grid, dim3(kBlockWidth, kBlockHeight)>>>(in, out);
+}

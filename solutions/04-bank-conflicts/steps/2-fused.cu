@@ -1,0 +1,49 @@
+// Step 2: both passes in one kernel. The result between them stays in shared memory, which halves
+// the traffic to DRAM. What limits it now is 17 shared loads for every output.
+#include "problem.hpp"
+
+constexpr int kColumns = 128;  // one thread each
+constexpr int kTileWidth = kColumns - 2 * kRadius;
+constexpr int kRows = 40;
+
+__constant__ Taps c_taps;
+
+__device__ float weigh(const float* window) {
+  float sum = 0;
+#pragma unroll
+  for (int i = 0; i < kTaps; ++i) sum += c_taps.weight[i] * window[i];
+  return sum;
+}
+
+__global__ void blur(Image<const float> in, Image<float> out) {
+  __shared__ alignas(16) float tile[kRows][kColumns];
+  const int left = blockIdx.x * kTileWidth;
+  const int top = blockIdx.y * kRows;
+
+  // Down a column, in registers. Every load is issued before the first is needed.
+  const int column = threadIdx.x;
+  const int source_x = left + column - kRadius;
+  float window[kRows + 2 * kRadius];
+#pragma unroll
+  for (int r = 0; r < kRows + 2 * kRadius; ++r) {
+    const int y = top + r - kRadius;
+    window[r] = in.contains(source_x, y) ? in.at(source_x, y) : 0;
+  }
+#pragma unroll
+  for (int r = 0; r < kRows; ++r) tile[r][column] = weigh(window + r);
+  __syncthreads();
+
+  // Along the rows, from shared memory.
+  if (column >= kTileWidth || left + column >= out.width) return;
+  for (int r = 0; r < min(kRows, out.height - top); ++r) {
+    out.at(left + column, top + r) = weigh(&tile[r][column]);
+  }
+}
+
+void prepare(const Taps& taps, int /*width*/, int /*height*/) {
+  CUDA_CHECK(cudaMemcpyToSymbol(c_taps, &taps, sizeof taps));
+}
+
+void launch(Image<const float> in, Image<float> /*scratch*/, Image<float> out) {
+  blur<<<dim3(ceil_div(in.width, kTileWidth), ceil_div(in.height, kRows)), kColumns>>>(in, out);
+}

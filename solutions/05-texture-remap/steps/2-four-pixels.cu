@@ -1,0 +1,47 @@
+// Step 2: four pixels a thread. Each map takes one 16-byte load, and the 12 bytes of colour leave
+// as three words, not twelve bytes.
+#include "bytes.cuh"
+#include "problem.hpp"
+
+constexpr int kBlockWidth = 32;
+constexpr int kBlockHeight = 8;
+constexpr int kPixels = 4;
+constexpr float kCentre = 0.5F;  // a texture puts the centre of pixel n at n + 0.5
+
+__device__ int to_level(float unit) { return __float2int_rn(unit * 255); }
+
+__global__ void remap(cudaTextureObject_t source, Image<const float> map_x,
+                      Image<const float> map_y, Image<uchar3> out) {
+  const int x = (blockIdx.x * kBlockWidth + threadIdx.x) * kPixels;
+  const int y = blockIdx.y * kBlockHeight + threadIdx.y;
+  if (x >= out.width || y >= out.height) return;
+
+  const Group<float, kPixels> u = load_group<kPixels>(map_x.row(y), x);
+  const Group<float, kPixels> v = load_group<kPixels>(map_y.row(y), x);
+  int level[kPixels * 3];
+  for (int p = 0; p < kPixels; ++p) {
+    const float4 colour = tex2D<float4>(source, u.value[p] + kCentre, v.value[p] + kCentre);
+    level[3 * p] = to_level(colour.x);
+    level[3 * p + 1] = to_level(colour.y);
+    level[3 * p + 2] = to_level(colour.z);
+  }
+  auto* bytes = reinterpret_cast<uint8_t*>(out.row(y));
+  for (int i = 0; i < kPixels * 3; i += 4) {
+    const unsigned word = pack_saturated(level[i], level[i + 1], level[i + 2], level[i + 3]);
+    store_words<1>(bytes, 3 * x + i, 3 * out.width, {word});
+  }
+}
+
+cudaTextureDesc prepare(int /*width*/, int /*height*/) {
+  cudaTextureDesc how{};
+  how.addressMode[0] = cudaAddressModeClamp;
+  how.addressMode[1] = cudaAddressModeClamp;
+  how.filterMode = cudaFilterModeLinear;
+  how.readMode = cudaReadModeNormalizedFloat;
+  return how;
+}
+
+void launch(Source source, Image<const float> map_x, Image<const float> map_y, Image<uchar3> out) {
+  const dim3 grid(ceil_div(out.width, kBlockWidth * kPixels), ceil_div(out.height, kBlockHeight));
+  remap<<<grid, dim3(kBlockWidth, kBlockHeight)>>>(source.texture, map_x, map_y, out);
+}
