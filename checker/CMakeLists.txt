@@ -1,0 +1,51 @@
+configure_file(support/build_config.hpp.in generated/build_config.hpp @ONLY)
+configure_file(timing/time_peers.py "${PROJECT_BINARY_DIR}/time_peers.py" COPYONLY)
+
+add_library(warplab_headers INTERFACE)
+target_include_directories(warplab_headers INTERFACE
+  . "${CMAKE_CURRENT_BINARY_DIR}/generated" "${PROJECT_SOURCE_DIR}/common")
+target_include_directories(warplab_headers SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(warplab_support STATIC ${support_sources})
+target_link_libraries(warplab_support PUBLIC
+  warplab_headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+
+file(GLOB core_sources CONFIGURE_DEPENDS
+  compile/*.cpp course/*.cpp harness/*.cpp lab/*.cpp report/*.cpp timing/*.cpp)
+add_library(warplab_core STATIC ${core_sources})
+target_link_libraries(warplab_core PUBLIC warplab_support)
+
+add_executable(warplab-runner runner/main.cpp runner/stopwatch.cu)
+target_link_libraries(warplab-runner PRIVATE warplab_headers CUDA::cudart ${CMAKE_DL_LIBS})
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(warplab ${cli_sources})
+target_link_libraries(warplab PRIVATE warplab_core warplab_labs CLI11::CLI11)
+add_dependencies(warplab warplab-runner)
+
+# A lab is any folder of labs/ with a checker.cpp. That file joins the checker, and driver.cpp
+# becomes drivers/LAB.o, which is linked with each kernel.
+add_library(warplab_labs INTERFACE)
+file(GLOB lab_checkers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/labs/*/checker.cpp")
+foreach(checker IN LISTS lab_checkers)
+  get_filename_component(folder "${checker}" DIRECTORY)
+  get_filename_component(lab "${folder}" NAME)
+
+  add_library(${lab}-checker OBJECT "${checker}")
+  target_link_libraries(${lab}-checker PRIVATE warplab_headers)
+  target_compile_definitions(${lab}-checker PRIVATE WARPLAB_LAB_NAME="${lab}")
+  target_compile_options(${lab}-checker PRIVATE -O3)
+  target_sources(warplab_labs INTERFACE $<TARGET_OBJECTS:${lab}-checker>)
+
+  add_library(${lab}-driver OBJECT "${folder}/driver.cpp")
+  target_link_libraries(${lab}-driver PRIVATE warplab_headers)
+  set(driver "${PROJECT_BINARY_DIR}/drivers/${lab}.o")
+  add_custom_command(OUTPUT "${driver}"
+    COMMAND "${CMAKE_COMMAND}" -E copy $<TARGET_OBJECTS:${lab}-driver> "${driver}"
+    DEPENDS ${lab}-driver $<TARGET_OBJECTS:${lab}-driver> VERBATIM)
+  add_custom_target(${lab} DEPENDS "${driver}")
+  add_dependencies(warplab ${lab})
+endforeach()
+
+add_subdirectory(tests)

@@ -1,0 +1,29 @@
+// One function a command. Each prints its result and returns the exit code.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warplab {
+
+// The command line, parsed. Each command uses the fields that it has flags for.
+struct Options {
+  std::string lab;
+  std::string file;
+  std::string json;
+  std::string on;
+  std::optional<uint64_t> seed;
+  bool untimed = false;
+};
+
+int next_command(const Options& options);
+int check_command(const Options& options);
+int bench_command(const Options& options);
+int start_command(const Options& options);
+int reset_command(const Options& options);
+int list_command(const Options& options);
+int doctor_command(const Options& options);
+
+}  // namespace warplab

@@ -1,0 +1,48 @@
+#include "compile/cache.hpp"
+
+#include <optional>
+
+#include "support/paths.hpp"
+#include "support/text.hpp"
+
+namespace warplab {
+namespace {
+
+// The manifest has a line of "HASH PATH" for the product, then one for each header.
+std::string manifest_line(const fs::path& file) {
+  const std::string hash = fs::is_regular_file(file) ? content_hash(read_file(file)) : "absent";
+  return hash + " " + file.string();
+}
+
+std::optional<Built> look_up(const fs::path& entry) {
+  if (!fs::exists(entry / "manifest") || !fs::exists(entry / "diagnostics")) return std::nullopt;
+  std::vector<fs::path> files;
+  const std::vector<std::string> lines = split(read_file(entry / "manifest"), '\n');
+  if (lines.size() < 2 || lines.back() != "end") return std::nullopt;
+  for (size_t i = 0; i + 1 < lines.size(); ++i) {
+    files.emplace_back(lines[i].substr(lines[i].find(' ') + 1));
+    if (manifest_line(files.back()) != lines[i]) return std::nullopt;
+  }
+  return Built{files[0], read_file(entry / "diagnostics"), {files.begin() + 1, files.end()}};
+}
+
+}  // namespace
+
+Built cached_build(const std::string& key, const std::function<Built(const fs::path&)>& build) {
+  const fs::path entry = cache_folder() / content_hash(key);
+  const FileLock lock(entry / "lock");
+  if (std::optional<Built> earlier = look_up(entry)) return *earlier;
+
+  // A new file each time, since another check may be running the old one.
+  const fs::path product = entry / "product";
+  fs::remove(product);
+  Built built = build(product);
+  if (!built.ok()) return built;
+  std::string manifest = manifest_line(product) + "\n";
+  for (const fs::path& header : built.includes) manifest += manifest_line(header) + "\n";
+  write_file(entry / "diagnostics", built.diagnostics);
+  write_file(entry / "manifest", manifest + "end\n");
+  return built;
+}
+
+}  // namespace warplab

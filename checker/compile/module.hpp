@@ -1,0 +1,16 @@
+// A lab's kernel file, built into a module that the runner can load.
+#pragma once
+
+#include "compile/nvcc.hpp"
+#include "lab/lab.hpp"
+
+namespace warplab {
+
+// For a GPU of that compute capability (90 for 9.0). `libraries` are further linker flags.
+Built build_for_gpu(const Lab& lab, const Source& source, int capability,
+                    const std::vector<std::string>& libraries = {});
+
+// Where the file defines `launch`: the line to blame when no better one is known.
+int launch_line(const Source& source);
+
+}  // namespace warplab

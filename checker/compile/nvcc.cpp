@@ -1,0 +1,170 @@
+#include "compile/nvcc.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "build_config.hpp"
+#include "compile/cache.hpp"
+#include "support/error.hpp"
+#include "support/paths.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr double kCompileSeconds = 180;
+
+std::string as_c_string(const std::string& text) {
+  return replace_all(replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n");
+}
+
+// nvcc pastes its arguments into shell commands and splits them at commas. So it only ever sees
+// names that we made: a copy of the source, which a #line points back to the original, a header
+// with the defines, and links to the include folders.
+fs::path stage_text(const std::string& text, const char* name) {
+  const fs::path copy = cache_folder() / "staged" / content_hash(text) / name;
+  if (!fs::exists(copy) || read_file(copy) != text) write_file(copy, text);
+  return copy;
+}
+
+fs::path stage_folder(const fs::path& folder) {
+  const fs::path real = fs::absolute(folder);
+  const fs::path link = cache_folder() / "staged" / content_hash(real.string());
+  std::error_code already_there;
+  fs::create_directory_symlink(real, link, already_there);
+  return link;
+}
+
+std::string define_lines(const std::vector<std::string>& defines) {
+  std::string lines;
+  for (const std::string& define : defines) {
+    const size_t equals = define.find('=');
+    lines += fmt::format("#define {} {}\n", define.substr(0, equals),
+                         equals == std::string::npos ? "1" : define.substr(equals + 1));
+  }
+  return lines;
+}
+
+bool belongs_to_toolchain(const fs::path& header) {
+  static const std::string kToolkit =
+      fs::weakly_canonical(config::kNvcc).parent_path().parent_path().string();
+  const std::string path = header.string();
+  return starts_with(path, "/usr/include/") || starts_with(path, "/usr/lib/") ||
+         (starts_with(path, kToolkit + "/") && contains(path, "/include/"));
+}
+
+// The make rule has one file a line.
+std::vector<fs::path> headers_in(const std::string& rule) {
+  std::set<fs::path> headers;
+  const std::vector<std::string> lines = split(rule, '\n');
+  for (size_t i = 1; i < lines.size(); ++i) {
+    std::string_view name = trim(lines[i]);
+    if (!name.empty() && name.back() == '\\') name = trim(name.substr(0, name.size() - 1));
+    std::error_code error;
+    const fs::path header = fs::canonical(replace_all(std::string(name), "\\ ", " "), error);
+    if (!error && !belongs_to_toolchain(header)) headers.insert(header);
+  }
+  return {headers.begin(), headers.end()};
+}
+
+std::string without_chatter(const std::string& output) {
+  std::string kept;
+  for (const std::string& line : split(output, '\n')) {
+    if (trim(line).empty() || starts_with(line, "Remark: ") ||
+        contains(line, "detected in the compilation of") || line == "Compilation terminated." ||
+        starts_with(line, "nvcc warning")) {
+      continue;
+    }
+    kept += line + "\n";
+  }
+  return kept;
+}
+
+Built run_tool(Command command, const fs::path& product, const fs::path& scratch) {
+  command.arguments.insert(command.arguments.end(), {"-o", product.string()});
+  command.environment = {{"TMPDIR", scratch.string()}, {"LC_ALL", "C"}};
+  const Finished finished = run_to_end(command, kCompileSeconds);
+  if (finished.event == Process::Event::OutOfTime) {
+    return {{}, fmt::format("The compiler was stopped after {} s.\n", kCompileSeconds)};
+  }
+  if (finished.event == Process::Event::OutOfMemory) {
+    return {{}, "The compiler was stopped for using too much memory.\n"};
+  }
+  if (finished.succeeded()) return {product, without_chatter(finished.output)};
+  if (finished.exit_code >= 127 && finished.exit_code != 255) {
+    throw Error("{} failed with status {}. Run `lab doctor`.\n{}", command.arguments[0],
+                finished.exit_code, finished.output);
+  }
+  constexpr uintmax_t kLowSpace = 8 << 20;
+  for (const fs::path& folder : {scratch, product.parent_path()}) {
+    if (fs::space(folder).available < kLowSpace) {
+      throw Error("cannot compile: the disk that holds {} is full", folder.string());
+    }
+  }
+  return {{}, without_chatter(finished.output)};
+}
+
+}  // namespace
+
+Built compile(const Source& source, const CompileOptions& options) {
+  const std::string line = fmt::format("#line 1 \"{}\"\n", as_c_string(source.path.string()));
+  const fs::path extension = source.path.extension();
+  const bool host_only = extension == ".cpp" || extension == ".cc" || extension == ".cxx";
+  const char* name = host_only ? "source.cpp" : "source.cu";
+  const fs::path staged =
+      stage_text(line + source.text + "\n", extension == ".c" ? "source.c" : name);
+
+  Command command{{config::kNvcc, "-ccbin", config::kHostCompiler, "-std=c++17", staged.string()}};
+  std::vector<std::string>& arguments = command.arguments;
+  arguments.insert(arguments.end(), options.flags.begin(), options.flags.end());
+  // The source's own folder serves only #include "...", as it would for the original.
+  const std::string beside = stage_folder(source.path.parent_path()).string();
+  arguments.push_back("-Xcompiler=\"-iquote" + beside + "\"");
+  for (const fs::path& folder : options.include_folders) {
+    arguments.push_back("-I" + stage_folder(folder).string());
+  }
+  if (!options.defines.empty()) {
+    arguments.insert(arguments.end(),
+                     {"-include", stage_text(define_lines(options.defines), "defines.h").string()});
+  }
+
+  return cached_build(config::kNvccVersion + join(arguments, "\n"), [&](const fs::path& product) {
+    const TemporaryFolder scratch;
+    const fs::path rule = scratch.path() / "rule";
+    arguments.insert(arguments.end(), {"-MD", "-MF", rule.string()});
+    Built built = run_tool(command, product, scratch.path());
+    if (built.ok()) built.includes = headers_in(read_file(rule));
+    // The text that was compiled is in the key already.
+    built.includes.erase(std::remove(built.includes.begin(), built.includes.end(), source.path),
+                         built.includes.end());
+    std::vector<fs::path> folders = options.include_folders;
+    folders.push_back(source.path.parent_path());
+    for (const fs::path& folder : folders) {
+      built.diagnostics =
+          replace_all(built.diagnostics, stage_folder(folder).string(), folder.string());
+    }
+    return built;
+  });
+}
+
+Built link(const std::vector<fs::path>& objects, const std::vector<std::string>& flags) {
+  Command command{{config::kHostCompiler}};
+  std::vector<std::string>& arguments = command.arguments;
+  std::string contents;
+  for (const fs::path& object : objects) {
+    arguments.push_back(object.string());
+    contents += content_hash(read_file(object));
+  }
+  arguments.insert(arguments.end(), flags.begin(), flags.end());
+  // RUNPATH, unlike RPATH, gives way to LD_LIBRARY_PATH.
+  arguments.insert(arguments.end(), {"-L", config::kCudaLibraries, "-lcudart", "-pthread",
+                                     "-Xlinker", "--enable-new-dtags", "-Xlinker", "-rpath",
+                                     "-Xlinker", config::kCudaLibraries});
+  return cached_build(contents + join(arguments, "\n"), [&](const fs::path& product) {
+    const TemporaryFolder scratch;
+    return run_tool(command, product, scratch.path());
+  });
+}
+
+}  // namespace warplab

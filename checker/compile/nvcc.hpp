@@ -1,0 +1,31 @@
+// nvcc and the linker, behind a cache that is keyed on content.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compile/source.hpp"
+
+namespace warplab {
+
+struct Built {
+  fs::path product;                // empty if the build failed
+  std::string diagnostics;         // errors or warnings, in the tool's own words
+  std::vector<fs::path> includes;  // all but the system's and the toolkit's
+
+  bool ok() const { return !product.empty(); }
+};
+
+struct CompileOptions {
+  std::vector<std::string> flags;  // ours: must hold -c or -ptx, and no text from a user
+  std::vector<fs::path> include_folders;
+  std::vector<std::string> defines;  // NAME or NAME=VALUE
+};
+
+// Throws Error when the fault is the machine's and not the source's.
+Built compile(const Source& source, const CompileOptions& options);
+
+// Links against the shared CUDA runtime, so that the simulator can stand in for it.
+Built link(const std::vector<fs::path>& objects, const std::vector<std::string>& flags);
+
+}  // namespace warplab

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "support/files.hpp"
+
+namespace warplab {
+
+// A file's text as it was when we read it, so that a save during a check changes nothing.
+struct Source {
+  fs::path path;     // absolute
+  std::string text;  // UTF-8, with no byte order mark
+
+  // Line `number`, counted from 1, or "" if there is none.
+  std::string line(int number) const;
+};
+
+// Reads a CUDA file, or a known-wrong edit (.edit) applied to its base.
+Source load_source(const fs::path& path);
+
+// UTF-8 with "\n" endings, from UTF-8 or UTF-16 with any endings.
+std::string decode_text(const std::string& bytes);
+
+}  // namespace warplab

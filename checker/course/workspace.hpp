@@ -1,0 +1,17 @@
+// The student's own files. Nothing here ever overwrites their work.
+#pragma once
+
+#include <optional>
+
+#include "lab/lab.hpp"
+#include "support/files.hpp"
+
+namespace warplab {
+
+// Copies the starter to kernel.cu. False if there is one already.
+bool start_lab(const Lab& lab);
+
+// Makes kernel.cu the starter again. Returns the backup, if there was any work to keep.
+std::optional<fs::path> reset_lab(const Lab& lab);
+
+}  // namespace warplab

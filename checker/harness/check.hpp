@@ -1,0 +1,23 @@
+// The main job: is this file right, and how fast is it?
+#pragma once
+
+#include <functional>
+
+#include "compile/source.hpp"
+#include "harness/result.hpp"
+
+namespace warplab {
+
+// Told what is being worked on, for a status line.
+using Progress = std::function<void(const std::string&)>;
+
+struct CheckOptions {
+  uint64_t seed = 0;
+  bool timed = true;
+  Progress progress = [](const std::string&) {};
+};
+
+// Throws Error only for faults of ours or of the machine.
+CheckResult check(const Lab& lab, const Source& source, const CheckOptions& options);
+
+}  // namespace warplab

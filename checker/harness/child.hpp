@@ -1,0 +1,63 @@
+// The checker's end of a runner process.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "harness/result.hpp"
+#include "runner/protocol.hpp"
+#include "support/process.hpp"
+
+namespace warplab {
+
+// Thrown when the student's code crashes, hangs or leaves a CUDA error. The child is then useless.
+struct ChildFailure {
+  Outcome outcome;
+};
+
+struct Device {
+  std::string name;
+  int capability = 0;  // 90 for 9.0
+};
+
+class Child {
+ public:
+  // Starts a runner on the GPU. Throws Error, with the runtime's reason, if there is none to use.
+  Child();
+
+  const Device& device() const { return device_; }
+  const std::string& printed() const { return process_->output(); }
+
+  void load(const fs::path& module);
+  uint64_t allocate(size_t size);
+  void release(uint64_t address);
+  void fill(uint64_t address, size_t size, uint8_t value);
+  void write(uint64_t address, const std::vector<uint8_t>& bytes);
+  std::vector<uint8_t> read(uint64_t address, size_t size);
+
+  void prepare(const protocol::Call& call);
+  void launch(const protocol::Call& call);
+  protocol::Timing time(const protocol::Call& call);
+  protocol::Timing time_floor(Floor floor, size_t bytes_moved);
+
+ private:
+  // What the child is doing, for the message if it fails.
+  enum class Phase : uint8_t { Starting, Ours, Loading, Preparing, Launching, Running };
+
+  protocol::Reply ask(Phase phase, const protocol::Request& request, const void* payload = nullptr,
+                      size_t size = 0);
+  void enter(Phase phase);
+  protocol::Reply await_reply();
+  void transfer(void* data, size_t size, bool sending);
+  [[noreturn]] void fail(Process::Event event);
+  [[noreturn]] void fail(const protocol::Reply& reply);
+
+  Descriptor channel_;
+  std::unique_ptr<Process> process_;
+  Device device_;
+  Phase phase_ = Phase::Starting;
+  Allowance allowance_;
+};
+
+}  // namespace warplab

@@ -1,0 +1,130 @@
+#include "harness/examiner.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/pattern.hpp"
+
+namespace warplab {
+namespace {
+
+// A finding with no line says nothing new beside another of its kind.
+bool repeats(const std::vector<Finding>& findings, const Finding& finding) {
+  return std::any_of(findings.begin(), findings.end(), [&](const Finding& other) {
+    return other.kind == finding.kind &&
+           (finding.file.empty() || (other.file == finding.file && other.line == finding.line));
+  });
+}
+
+std::string describe(const Mismatch& mismatch) {
+  const Comparison& c = mismatch.comparison;
+  const Position at = c.first_wrong();
+  const Shape shape = c.output.shape;
+  std::string cell = fmt::format("{}, {}", at.x, at.row % shape.height);
+  if (shape.depth > 1) cell += fmt::format(", {}", at.row / shape.height);
+  const std::string channel = c.output.channels > 1 ? fmt::format(", channel {},", at.channel) : "";
+  const size_t i = c.index(at);
+  const int digits = c.output.element == Element::F64 ? 17 : 9;
+  std::string text = fmt::format(
+      "in the case {}, out({}){} {} where {:.{}g} is expected", mismatch.case_name, cell, channel,
+      c.marks[i] == Mark::Unwritten ? "was never written"
+                                    : fmt::format("is {:.{}g}", c.actual[i], digits),
+      c.expected[i], digits);
+  if (c.tolerance[i] > 0) text += fmt::format(" (within {:.2g})", c.tolerance[i]);
+  if (c.wrong_values > 1) text += fmt::format(", and {} more values are wrong", c.wrong_values - 1);
+  if (!mismatch.pattern.empty()) text += ". The pattern is " + mismatch.pattern;
+  return text;
+}
+
+// The cases with the most wrong values are the least likely to show a pattern by chance.
+std::string clearest_pattern(const std::vector<Mismatch>& failures) {
+  constexpr size_t kCasesTried = 3;
+  std::vector<const Comparison*> order;
+  order.reserve(failures.size());
+  for (const Mismatch& failure : failures) order.push_back(&failure.comparison);
+  std::stable_sort(order.begin(), order.end(), [](const Comparison* a, const Comparison* b) {
+    return a->wrong_values > b->wrong_values;
+  });
+  for (size_t i = 0; i < std::min(order.size(), kCasesTried); ++i) {
+    if (std::string pattern = find_pattern(*order[i]); !pattern.empty()) return pattern;
+  }
+  return "";
+}
+
+}  // namespace
+
+std::vector<Dataset> small_cases(const Lab& lab, uint64_t seed) {
+  Random random(seed);
+  std::vector<Case> cases = lab.cases(random);
+  std::stable_sort(cases.begin(), cases.end(), [](const Case& a, const Case& b) {
+    return a.output().shape.cells() < b.output().shape.cells();
+  });
+  std::vector<Dataset> all;
+  all.reserve(cases.size());
+  for (Case& spec : cases) {
+    all.emplace_back(std::move(spec), Random(random.next()), Dataset::Layout::Ragged);
+  }
+  return all;
+}
+
+void Examiner::run(const Dataset& data) {
+  attempt(data.spec().name, [&] {
+    Stage stage(child_, data);
+    stage.launch();
+    judge(stage, 0);
+    stage.release();
+  });
+}
+
+void Examiner::judge(Stage& stage, int shift) {
+  const std::string& name = stage.data().spec().name;
+  Outcome outcome;
+  if (std::optional<Finding> stray = stage.find_stray_write()) outcome.add(*stray);
+  absorb(outcome, name);
+  if (auto comparison = compare(lab_.oracle, stage.data(), shift, stage.whole_output())) {
+    record(name, std::move(*comparison));
+  } else if (outcome.verdict == Verdict::Correct) {
+    ++passed_;
+  }
+}
+
+void Examiner::record(const std::string& case_name, Comparison comparison) {
+  failures_.push_back({case_name, std::move(comparison)});
+}
+
+void Examiner::attempt(const std::string& case_name, const std::function<void()>& work) {
+  if (!alive_) return;
+  try {
+    work();
+  } catch (const ChildFailure& failure) {
+    alive_ = false;
+    absorb(failure.outcome, case_name);
+  }
+}
+
+void Examiner::absorb(const Outcome& outcome, const std::string& case_name) {
+  const std::string in_case = case_name.empty() ? "" : fmt::format(" (case {})", case_name);
+  for (Finding finding : outcome.findings) {
+    finding.message += in_case;
+    if (!repeats(outcome_.findings, finding)) outcome_.add(std::move(finding));
+  }
+  if (!outcome.problem.empty()) outcome_.fail(outcome.verdict, outcome.problem + in_case);
+}
+
+void Examiner::report(CheckResult& result) const {
+  for (const Finding& finding : outcome_.findings) {
+    if (!repeats(result.findings, finding)) result.add(finding);
+  }
+  if (!failures_.empty() && !result.mismatch) {
+    Mismatch smallest = failures_.front();
+    smallest.pattern = clearest_pattern(failures_);
+    result.add({"wrong-output", "", 0, describe(smallest)});
+    result.mismatch = std::move(smallest);
+  }
+  if (!outcome_.problem.empty()) result.fail(outcome_.verdict, outcome_.problem);
+  if (result.printed.empty()) result.printed = child_.printed();
+  result.cases_passed = passed_;
+}
+
+}  // namespace warplab

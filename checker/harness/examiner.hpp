@@ -1,0 +1,45 @@
+// Runs cases on one child, and keeps what went wrong.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "harness/stage.hpp"
+
+namespace warplab {
+
+// The lab's small cases, smallest first, with their data.
+std::vector<Dataset> small_cases(const Lab& lab, uint64_t seed);
+
+class Examiner {
+ public:
+  Examiner(const Lab& lab, Child& child) : lab_(lab), child_(child) {}
+
+  // Does nothing once the child has died. A wrong result does not stop it, since a larger case may
+  // show the pattern.
+  void run(const Dataset& data);
+
+  // Judges the whole output of the run that the stage has just made, and its surroundings.
+  void judge(Stage& stage, int shift);
+  void record(const std::string& case_name, Comparison comparison);
+
+  // Calls `work`, and records the child's failure if it ends in one.
+  void attempt(const std::string& case_name, const std::function<void()>& work);
+
+  bool clean() const { return outcome_.verdict == Verdict::Correct && failures_.empty(); }
+
+  // Adds what is new to the result: a finding that it has already is left out.
+  void report(CheckResult& result) const;
+
+ private:
+  void absorb(const Outcome& outcome, const std::string& case_name);
+
+  const Lab& lab_;
+  Child& child_;
+  Outcome outcome_;
+  std::vector<Mismatch> failures_;
+  int passed_ = 0;
+  bool alive_ = true;
+};
+
+}  // namespace warplab

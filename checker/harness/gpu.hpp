@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "harness/child.hpp"
+
+namespace warplab {
+
+struct GpuSearch {
+  std::optional<Device> device;
+  std::string why_not;
+};
+
+// Asks the CUDA runtime, once, in a child.
+const GpuSearch& find_gpu();
+
+// Throws Error, saying what `purpose` needs, if there is no usable GPU.
+const Device& require_gpu(const std::string& purpose);
+
+}  // namespace warplab

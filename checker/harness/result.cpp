@@ -1,0 +1,32 @@
+#include "harness/result.hpp"
+
+#include <array>
+
+namespace warplab {
+
+const char* name_of(Verdict verdict) {
+  constexpr std::array kNames{"correct", "wrong",   "compile-error",
+                              "crashed", "timeout", "unsupported"};
+  return kNames.at(static_cast<size_t>(verdict));
+}
+
+int exit_code_of(Verdict verdict) {
+  if (verdict == Verdict::Correct) return 0;
+  return verdict == Verdict::Unsupported ? 2 : 1;
+}
+
+void Outcome::add(Finding finding) {
+  if (finding.kind != "no-progress") {
+    verdict = Verdict::Wrong;
+  } else if (verdict != Verdict::Wrong) {
+    verdict = Verdict::Timeout;
+  }
+  findings.push_back(std::move(finding));
+}
+
+void Outcome::fail(Verdict failure, std::string why) {
+  if (verdict == Verdict::Correct) verdict = failure;
+  if (problem.empty()) problem = std::move(why);
+}
+
+}  // namespace warplab

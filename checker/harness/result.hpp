@@ -1,0 +1,62 @@
+// What a check found. The terminal, JSON and grades are all made from this one value.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/comparison.hpp"
+#include "timing/speed.hpp"
+
+namespace warplab {
+
+enum class Verdict : uint8_t { Correct, Wrong, CompileError, Crashed, Timeout, Unsupported };
+
+const char* name_of(Verdict verdict);
+int exit_code_of(Verdict verdict);
+
+struct Finding {
+  std::string kind;
+  std::string file;  // empty until a line is known
+  int line = 0;
+  std::string message;
+};
+
+// What stopped a run, or spoiled it.
+struct Outcome {
+  Verdict verdict = Verdict::Correct;
+  std::vector<Finding> findings;
+  std::string problem;  // in plain words, where no finding says it
+  std::string printed;  // by the student's code
+
+  // Records a finding, and the verdict that follows from it.
+  void add(Finding finding);
+  // Records a verdict other than `wrong`. A finding outranks it.
+  void fail(Verdict failure, std::string why);
+};
+
+struct Mismatch {
+  std::string case_name;
+  Comparison comparison;
+  std::string pattern;  // in words, or ""
+};
+
+struct CheckResult : Outcome {
+  std::string lab;
+  std::string file;
+  std::string source_hash;
+  bool on_gpu = false;
+  std::string device_name;
+  uint64_t seed = 0;
+  int cases = 0;
+  int cases_passed = 0;
+  std::string diagnostics;           // the compiler's errors or warnings
+  std::optional<Mismatch> mismatch;  // the smallest failing case
+  std::vector<Speed> speeds;         // the headline benchmark first
+  std::vector<std::string> notes;
+
+  bool complete() const { return false; }
+};
+
+}  // namespace warplab

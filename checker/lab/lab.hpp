@@ -1,0 +1,63 @@
+// What a lab's checker.cpp says about its lab. docs/adding-a-lab.md is the guide.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "lab/case.hpp"
+
+namespace warplab {
+
+// The inputs of one run, as the oracle sees them.
+struct Inputs {
+  struct Rows {
+    const uint8_t* first;
+    size_t pitch;
+  };
+
+  const Case& spec;
+  std::vector<Rows> buffers;
+
+  template <class T>
+  const T* row(int buffer, int index) const {
+    return reinterpret_cast<const T*>(buffers[buffer].first + index * buffers[buffer].pitch);
+  }
+  const Shape& shape(int buffer) const { return spec.buffers[buffer].shape; }
+};
+
+// One row of output, channels interleaved. Both lists come sized and zeroed.
+struct ExpectedRow {
+  std::vector<double> value;
+  std::vector<double> tolerance;
+};
+
+// Called from several threads, for any rows in any order.
+using Oracle = std::function<void(const Inputs&, int row, ExpectedRow&)>;
+
+// What the job cannot beat: a copy of its inputs' and output's bytes, or a memset of its output.
+enum class Floor : uint8_t { Copy, Memset };
+
+// What the reference must reach on an H100. Zero asks nothing.
+struct ReferenceGoal {
+  double share_of_floor = 0;
+  double times_starter = 0;
+};
+
+struct Lab {
+  std::string name;  // that of its folder; filled in for it
+  std::string title;
+  std::function<std::vector<Case>(Random&)> cases;       // small, in any order
+  std::function<std::vector<Case>(Random&)> benchmarks;  // too big for L2; the headline first
+  Oracle oracle;
+  Floor floor = Floor::Copy;
+  ReferenceGoal goal;
+};
+
+bool register_lab(const char* name, Lab (*describe)()) noexcept;
+
+}  // namespace warplab
+
+// Ends a checker.cpp. CMake defines WARPLAB_LAB_NAME.
+#define WARPLAB_LAB(describe) \
+  [[maybe_unused]] static const bool kRegistered = warplab::register_lab(WARPLAB_LAB_NAME, describe)

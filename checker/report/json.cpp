@@ -1,0 +1,128 @@
+#include "report/json.hpp"
+
+#include "support/json.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr int kFormat = 1;
+
+template <class Items, class Convert>
+Json list(const Items& items, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+// The first item's fields, with the other items under "also".
+template <class Items, class Convert>
+Json headline_and_rest(const Items& items, Convert convert) {
+  Json rest = list(items, convert);
+  Json first = rest[0];
+  rest.erase(0);
+  first["also"] = rest;
+  return first;
+}
+
+Json finding_json(const Finding& finding) {
+  return {{"kind", finding.kind},
+          {"file", finding.file},
+          {"line", finding.line},
+          {"message", finding.message}};
+}
+
+Json speed_json(const Speed& speed) {
+  return {{"benchmark", speed.name},
+          {"basis", speed.measured ? "measured" : "estimated"},
+          {"time_us", speed.time_us},
+          {"starter_us", speed.starter_us},
+          {"reference_us", speed.reference_us},
+          {"floor_us", speed.floor_us},
+          {"speedup_vs_starter", speed.speedup_vs_starter},
+          {"speedup_vs_reference", speed.speedup_vs_reference},
+          {"spread", speed.measured ? Json(speed.spread) : Json()},
+          {"gb_per_s", speed.gigabytes_a_second()},
+          {"share_of_floor", speed.share_of_floor()},
+          {"notes", speed.notes}};
+}
+
+Json result_json(const CheckResult& result) {
+  constexpr size_t kPrintedKept = 8192;
+  Json json{{"format", kFormat},
+            {"lab", result.lab},
+            {"file", result.file},
+            {"device", result.on_gpu ? "gpu" : "simulator"},
+            {"device_name", result.device_name},
+            {"seed", result.seed},
+            {"verdict", name_of(result.verdict)},
+            {"cases", result.cases},
+            {"findings", list(result.findings, finding_json)},
+            {"problem", result.problem},
+            {"diagnostics", result.diagnostics},
+            {"printed", result.printed.substr(0, kPrintedKept)},
+            {"targets", Json::array()},
+            {"complete", result.complete()},
+            {"speed", nullptr},
+            {"also", Json::array()},
+            {"notes", result.notes}};
+  if (!result.speeds.empty()) {
+    json["speed"] = headline_and_rest(result.speeds, speed_json);
+    json["also"] = json["speed"]["also"];
+  }
+  return json;
+}
+
+Json time_json(const NamedTime& time) { return {{"name", time.name}, {"time_us", time.time_us}}; }
+
+Json ladder_json(const Ladder& ladder) {
+  return {{"benchmark", ladder.name},
+          {"floor_us", ladder.floor_us},
+          {"starter_us", ladder.starter_us},
+          {"reference_us", ladder.reference_us},
+          {"steps", list(ladder.steps, time_json)},
+          {"peers", list(ladder.peers, time_json)}};
+}
+
+Json lab_bench_json(const BenchResult& result) {
+  Json json{{"lab", result.lab},
+            {"at_target", result.at_target()},
+            {"ahead_of_peers", result.ahead_of_peers()},
+            {"notes", result.notes}};
+  json.update(headline_and_rest(result.ladders, ladder_json));
+  return json;
+}
+
+}  // namespace
+
+std::string check_json(const CheckResult& result) { return dump(result_json(result)); }
+
+std::string check_all_json(const std::vector<CheckResult>& results) {
+  return dump({{"format", kFormat}, {"labs", list(results, result_json)}});
+}
+
+std::string bench_json(const std::string& gpu, const std::vector<BenchResult>& results) {
+  return dump({{"format", kFormat}, {"gpu", gpu}, {"labs", list(results, lab_bench_json)}});
+}
+
+std::string list_json(const std::vector<Standing>& standings) {
+  const auto convert = [](const Standing& standing) -> Json {
+    return {{"lab", standing.lab->name},
+            {"title", standing.lab->title},
+            {"started", standing.started},
+            {"verdict", standing.checked ? Json(standing.verdict) : Json()},
+            {"complete", standing.complete}};
+  };
+  return dump({{"format", kFormat}, {"labs", list(standings, convert)}});
+}
+
+std::string doctor_json(const std::vector<Diagnosis>& diagnoses) {
+  const auto convert = [](const Diagnosis& part) -> Json {
+    return {{"name", part.subject},
+            {"ok", part.ok},
+            {"required", part.required},
+            {"detail", part.detail}};
+  };
+  return dump({{"format", kFormat}, {"checks", list(diagnoses, convert)}});
+}
+
+}  // namespace warplab

@@ -1,0 +1,21 @@
+// Results as JSON, for other programs. docs/commands.md lists the fields; they may only be added
+// to.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "course/doctor.hpp"
+#include "course/progress.hpp"
+#include "harness/result.hpp"
+#include "timing/bench.hpp"
+
+namespace warplab {
+
+std::string check_json(const CheckResult& result);
+std::string check_all_json(const std::vector<CheckResult>& results);
+std::string bench_json(const std::string& gpu, const std::vector<BenchResult>& results);
+std::string list_json(const std::vector<Standing>& standings);
+std::string doctor_json(const std::vector<Diagnosis>& diagnoses);
+
+}  // namespace warplab

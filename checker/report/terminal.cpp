@@ -1,0 +1,151 @@
+#include "report/terminal.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "report/mismatch_text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace warplab {
+namespace {
+
+struct Rung {
+  std::string name;
+  double time_us;
+  std::string remark;
+};
+
+std::string ladder_text(const std::vector<Rung>& rungs, const Style& style) {
+  constexpr int kLongestBar = 24;
+  double slowest = 0;
+  size_t name_width = 0;
+  for (const Rung& rung : rungs) {
+    slowest = std::max(slowest, rung.time_us);
+    name_width = std::max(name_width, rung.name.size());
+  }
+  std::string text;
+  for (const Rung& rung : rungs) {
+    const long length = std::max(1L, std::lround(kLongestBar * rung.time_us / slowest));
+    std::string bar;
+    for (int i = 0; i < kLongestBar; ++i) bar += i < length ? "█" : " ";
+    const std::string line = fmt::format("{:<{}} {:>9}   {}   {}", rung.name, name_width,
+                                         duration_text(rung.time_us), bar, rung.remark);
+    text += "  " + (rung.name == "yours" ? style.bold(trim(line)) : std::string(trim(line))) + "\n";
+  }
+  return text;
+}
+
+std::string times(double ratio) { return fmt::format("{:.{}f}×", ratio, ratio < 10 ? 2 : 1); }
+
+std::string speeds_text(const std::vector<Speed>& speeds, const Style& style) {
+  const Speed& speed = speeds.front();
+  const std::string spread = speed.measured ? fmt::format(" (±{:.1f}%)", 100 * speed.spread) : "";
+  std::string text = "\n  " + speed.name + (speed.measured ? "\n" : ": estimated, not measured\n");
+  text += ladder_text(
+      {{"yours", speed.time_us,
+        fmt::format("{} the reference{}, {} the starter", times(speed.speedup_vs_reference), spread,
+                    times(speed.speedup_vs_starter))},
+       {"starter", speed.starter_us, ""},
+       {"reference", speed.reference_us, ""},
+       {"floor", speed.floor_us, "just moving the job's bytes"}},
+      style);
+  text += fmt::format("  Yours moves those bytes at {:.0f} GB/s, {:.0f}% of the floor's speed.\n",
+                      speed.gigabytes_a_second(), 100 * speed.share_of_floor());
+  for (size_t i = 1; i < speeds.size(); ++i) {
+    text += fmt::format("  Also {}: {}, {} the reference.\n", speeds[i].name,
+                        duration_text(speeds[i].time_us), times(speeds[i].speedup_vs_reference));
+  }
+  for (const std::string& note : speed.notes) text += paragraph(note, 2);
+  return text;
+}
+
+std::string heading(const CheckResult& result, const Style& style) {
+  const bool correct = result.verdict == Verdict::Correct;
+  const std::string verdict =
+      correct ? style.good("correct") + " (" + counted(result.cases, "case") + ")"
+              : style.bad(name_of(result.verdict));
+  return fmt::format(
+      "{}   {}   {}\n  {}\n", style.bold(result.lab), verdict, result.device_name,
+      style.faint(fmt::format("{}, --seed {}", printable(display_path(result.file)), result.seed)));
+}
+
+}  // namespace
+
+std::string source_line_text(const std::string& file, int line, const Style& style) {
+  std::string code;
+  try {
+    code = trim(load_source(file).line(line));
+  } catch (const Error&) {
+    code = "";  // the file has gone since; its name and line still help
+  }
+  const std::string place = fmt::format("{}:{}", fs::path(file).filename().string(), line);
+  return fmt::format("  {}   {}\n", style.bold(printable(place)), printable(code.substr(0, 160)));
+}
+
+std::string outcome_text(const Outcome& outcome, const Style& style) {
+  std::string text;
+  for (const Finding& finding : outcome.findings) {
+    text += "\n" + source_line_text(finding.file, finding.line, style);
+    text += paragraph(fmt::format("{}: {}", finding.kind, finding.message), 6);
+  }
+  if (!outcome.problem.empty()) text += "\n" + paragraph(outcome.problem, 2);
+  return text;
+}
+
+std::string check_text(const CheckResult& result, const Style& style) {
+  std::string text = heading(result, style);
+  if (!result.diagnostics.empty()) {
+    const std::string here = fs::current_path().string() + "/";
+    text += "\n" + quoted_lines(here.size() > 2 ? replace_all(result.diagnostics, here, "")
+                                                : result.diagnostics,
+                                2, 30);
+  }
+  text += outcome_text(result, style);
+  if (result.mismatch) text += "\n" + mismatch_text(*result.mismatch, style);
+  if (!result.printed.empty())
+    text += "\n  Your code printed:\n" + quoted_lines(result.printed, 4, 20);
+  if (!result.speeds.empty()) text += speeds_text(result.speeds, style);
+  if (!result.notes.empty()) text += "\n";
+  for (const std::string& note : result.notes) text += paragraph(note, 2);
+  return text;
+}
+
+std::string bench_text(const BenchResult& result, const Style& style) {
+  std::string text;
+  for (const Ladder& ladder : result.ladders) {
+    std::vector<Rung> rungs;
+    const auto add = [&](const std::string& name, double time_us) {
+      rungs.push_back(
+          {name, time_us,
+           fmt::format("{:>5} the starter, {:3.0f}% of the floor's speed",
+                       times(ladder.starter_us / time_us), 100 * ladder.floor_us / time_us)});
+    };
+    add("starter", ladder.starter_us);
+    for (const NamedTime& step : ladder.steps) add(step.name, step.time_us);
+    add("reference", ladder.reference_us);
+    add("floor", ladder.floor_us);
+    for (const NamedTime& peer : ladder.peers) add(peer.name, peer.time_us);
+    text +=
+        fmt::format("{}   {}\n{}", style.bold(result.lab), ladder.name, ladder_text(rungs, style));
+    if (&ladder == &result.ladders.front()) {
+      const std::string goal =
+          result.goal.times_starter > 0
+              ? fmt::format("{:g}× the starter", result.goal.times_starter)
+              : fmt::format("{:.0f}% of the floor's speed", 100 * result.goal.share_of_floor);
+      text += fmt::format("  {} the reference reaches {} (its target on an H100)\n",
+                          style.tick(result.at_target()), goal);
+      if (!ladder.peers.empty()) {
+        text += fmt::format("  {} the reference is ahead of every library\n",
+                            style.tick(result.ahead_of_peers()));
+      }
+      for (const std::string& note : result.notes) text += paragraph(note, 2);
+    }
+    text += "\n";
+  }
+  return text;
+}
+
+}  // namespace warplab

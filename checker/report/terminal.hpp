@@ -1,0 +1,19 @@
+// Results as text for a person.
+#pragma once
+
+#include "harness/result.hpp"
+#include "report/style.hpp"
+#include "timing/bench.hpp"
+
+namespace warplab {
+
+std::string check_text(const CheckResult& result, const Style& style);
+std::string bench_text(const BenchResult& result, const Style& style);
+
+// Each finding with its line of source, then any other problem.
+std::string outcome_text(const Outcome& outcome, const Style& style);
+
+// "kernel.cu:31   the line itself", with a newline.
+std::string source_line_text(const std::string& file, int line, const Style& style);
+
+}  // namespace warplab

@@ -1,0 +1,87 @@
+#include <algorithm>
+#include <chrono>
+
+#include "runner/stopwatch.hpp"
+
+namespace warplab {
+namespace {
+
+// About 10 ms. Code that waits for the device would otherwise wait for the gate for ever.
+constexpr long long kPatienceCycles = 20'000'000;
+// One miss may be the operating system's doing; this many in a row is the code's.
+constexpr int kMissesAllowed = 3;
+
+__global__ void hold_stream(Stopwatch::Gate* gate) {
+  const long long start = clock64();
+  while (gate->open == 0) {
+    if (clock64() - start > kPatienceCycles) {
+      gate->gave_up = 1;
+      return;
+    }
+  }
+}
+
+// Reads, because writing would leave dirty lines for the timed kernel to pay for.
+__global__ void read_through_cache(uint4* data, size_t count) {
+  const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (i >= count) return;
+  const uint4 value = data[i];
+  if ((value.x | value.y | value.z | value.w) != 0) data[i].x = 0;  // never, but keeps the load
+}
+
+}  // namespace
+
+Stopwatch::Stopwatch() {
+  int cache_bytes = 0;
+  require(cudaDeviceGetAttribute(&cache_bytes, cudaDevAttrL2CacheSize, 0));
+  flush_bytes_ = std::max(size_t{3} * cache_bytes, size_t{16} << 20U);
+  flush_buffer_ = device_memory(flush_bytes_);
+  require(cudaMemset(flush_buffer_.get(), 0, flush_bytes_));
+  Gate* gate = nullptr;
+  require(cudaHostAlloc(&gate, sizeof(Gate), cudaHostAllocMapped));
+  gate_.reset(gate);
+  for (Event* owner : {&start_, &stop_}) {
+    cudaEvent_t event = nullptr;
+    require(cudaEventCreate(&event));
+    owner->reset(event);
+  }
+}
+
+void Stopwatch::flush_cache() {
+  // Cards with no persisting cache refuse these, which is as good.
+  cudaCtxResetPersistingL2Cache();
+  cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, 0);
+  cudaGetLastError();
+  constexpr int kThreads = 256;
+  const size_t count = flush_bytes_ / sizeof(uint4);
+  read_through_cache<<<count / kThreads + 1, kThreads>>>(static_cast<uint4*>(flush_buffer_.get()),
+                                                         count);
+  require(cudaDeviceSynchronize());
+}
+
+protocol::Timing Stopwatch::time(const std::function<void()>& work) {
+  using Clock = std::chrono::steady_clock;
+  flush_cache();
+  const bool hold = times_gave_up_ < kMissesAllowed;
+  gate_->open = 0;
+  gate_->gave_up = 0;
+  if (hold) hold_stream<<<1, 1>>>(gate_.get());
+  require(cudaEventRecord(start_.get()));
+  const Clock::time_point before = Clock::now();
+  work();
+  const cudaError_t launched = cudaGetLastError();
+  const cudaError_t recorded = cudaEventRecord(stop_.get());
+  gate_->open = 1;
+  require(cudaDeviceSynchronize());
+  const Clock::time_point after = Clock::now();
+  require(launched);
+  require(recorded);
+
+  if (hold) times_gave_up_ = gate_->gave_up != 0 ? times_gave_up_ + 1 : 0;
+  float milliseconds = 0;
+  require(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()));
+  return {1000.0 * milliseconds, std::chrono::duration<double, std::micro>(after - before).count(),
+          hold && gate_->gave_up == 0};
+}
+
+}  // namespace warplab

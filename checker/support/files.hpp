@@ -1,0 +1,60 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warplab {
+
+namespace fs = std::filesystem;
+
+std::string read_file(const fs::path& path);
+
+// Creates the folder if need be. A reader, or a crash, sees the old file or the whole new one.
+void write_file(const fs::path& path, std::string_view content);
+
+// The files of a folder that end in `extension`, sorted. None if there is no such folder.
+std::vector<fs::path> files_in(const fs::path& folder, std::string_view extension);
+
+bool is_within(const fs::path& path, const fs::path& folder);
+
+// The path as a user would type it: relative if it lies below the working folder.
+std::string display_path(const fs::path& path);
+
+class TemporaryFolder {
+ public:
+  explicit TemporaryFolder(const fs::path& parent = fs::temp_directory_path());
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+class Descriptor {
+ public:
+  explicit Descriptor(int fd = -1) : fd_(fd) {}
+  Descriptor(Descriptor&& other) noexcept;
+  Descriptor& operator=(Descriptor&& other) noexcept;
+  ~Descriptor();
+
+  int get() const { return fd_; }
+
+ private:
+  int fd_;
+};
+
+// Waits for, and holds, an exclusive lock among processes.
+class FileLock {
+ public:
+  explicit FileLock(const fs::path& path);
+
+ private:
+  Descriptor file_;
+};
+
+}  // namespace warplab

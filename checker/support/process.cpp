@@ -1,0 +1,198 @@
+#include "support/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
+#include "support/text.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr size_t kOutputLimit = size_t{1} << 20U;
+constexpr int kFirstPassedDescriptor = 3;
+constexpr int kSpareDescriptors = 100;  // copies wait up here, so that none overwrites another
+
+std::vector<std::string> environment_with(const std::map<std::string, std::string>& changes) {
+  std::vector<std::string> entries;
+  for (char* const* entry = environ; *entry != nullptr; ++entry) {
+    const std::string text = *entry;
+    if (changes.count(text.substr(0, text.find('='))) == 0) entries.push_back(text);
+  }
+  for (const auto& [name, value] : changes) entries.push_back(fmt::format("{}={}", name, value));
+  return entries;
+}
+
+std::vector<char*> as_pointers(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& text : strings) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// Runs between fork and exec, so it must not allocate.
+void arrange_child(std::vector<int>& descriptors, int output, bool own_group) {
+  if (own_group) setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  if (output >= 0) {
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  }
+  for (int& fd : descriptors) fd = fcntl(fd, F_DUPFD_CLOEXEC, kSpareDescriptors);
+  int target = kFirstPassedDescriptor;
+  for (const int fd : descriptors) dup2(fd, target++);
+}
+
+}  // namespace
+
+Process::Process(const Command& command) : memory_limit_(command.memory_limit) {
+  const std::optional<fs::path> program = find_program(command.arguments.at(0));
+  if (!program) throw Error("cannot run {}: there is no such program", command.arguments[0]);
+  std::vector<std::string> arguments = command.arguments;
+  std::vector<std::string> variables = environment_with(command.environment);
+  const std::vector<char*> argv = as_pointers(arguments);
+  const std::vector<char*> envp = as_pointers(variables);
+  std::vector<int> descriptors = command.descriptors;
+
+  std::array<int, 2> ends{-1, -1};
+  if (!command.use_our_streams && pipe2(ends.data(), O_CLOEXEC) != 0) {
+    throw Error("cannot make a pipe: {}", std::strerror(errno));
+  }
+  output_pipe_ = Descriptor(ends[0]);
+  const Descriptor write_end(ends[1]);
+  // Only the terminal's foreground group may read from it.
+  const bool own_group = !command.use_our_streams || isatty(STDIN_FILENO) == 0;
+
+  pid_ = fork();
+  if (pid_ < 0) throw Error("cannot start {}: {}", arguments[0], std::strerror(errno));
+  if (pid_ == 0) {
+    arrange_child(descriptors, write_end.get(), own_group);
+    execve(program->c_str(), argv.data(), envp.data());
+    _exit(127);
+  }
+  if (own_group) setpgid(pid_, pid_);
+  if (ends[0] >= 0) fcntl(ends[0], F_SETFL, O_NONBLOCK);
+}
+
+Process::~Process() { stop(); }
+
+void Process::stop() {
+  if (status_) return;
+  // The child is not yet reaped, so its number cannot have gone to another process.
+  kill(-pid_, SIGKILL);
+  kill(pid_, SIGKILL);
+  int status = 0;
+  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
+  }
+  status_ = status;
+}
+
+// Reads at most one pipe's worth, so that a child that prints for ever still runs out of time.
+bool Process::drain_output() {
+  if (output_pipe_.get() < 0) return false;
+  std::array<char, 65536> chunk{};
+  const ssize_t count = read(output_pipe_.get(), chunk.data(), chunk.size());
+  if (count > 0 && output_.size() < kOutputLimit) output_.append(chunk.data(), count);
+  if (count == 0) output_pipe_ = Descriptor();
+  return count > 0;
+}
+
+bool Process::has_exited() const {
+  siginfo_t info{};
+  return status_ ||
+         (waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0);
+}
+
+// Resident memory is watched because CUDA reserves far more addresses than an rlimit could allow.
+bool Process::over_memory_limit() const {
+  size_t mapped = 0;
+  size_t resident = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", pid_)) >> mapped >> resident;
+  return resident * sysconf(_SC_PAGESIZE) > memory_limit_;
+}
+
+Process::Event Process::wait(Allowance& allowance, int fd, short poll_events) {
+  using Clock = std::chrono::steady_clock;
+  for (auto before = Clock::now();;) {
+    throw_if_interrupted();
+    std::array<pollfd, 2> watched{{{fd, poll_events, 0}, {output_pipe_.get(), POLLIN, 0}}};
+    poll(watched.data(), watched.size(), output_pipe_.get() < 0 ? 4 : 20);
+    if (watched[1].revents != 0) drain_output();
+
+    const auto now = Clock::now();
+    const bool excused = allowance.excused && allowance.excused();
+    double& left = excused ? allowance.excused_seconds : allowance.seconds;
+    // A long gap means that we were suspended, which is not the child's doing.
+    left -= std::min(std::chrono::duration<double>(now - before).count(), 0.5);
+    before = now;
+
+    Event event = Event::Exited;
+    if (left < 0) {
+      event = Event::OutOfTime;
+    } else if (watched[0].revents != 0) {
+      return Event::Ready;
+    } else if (!has_exited()) {
+      if (!over_memory_limit()) continue;
+      event = Event::OutOfMemory;
+    }
+    stop();
+    while (output_.size() < kOutputLimit && drain_output()) {
+    }
+    return event;
+  }
+}
+
+int Process::exit_code() const {
+  const int status = status_.value_or(0);
+  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+std::string Process::ending() const {
+  const int status = status_.value_or(0);
+  if (!WIFSIGNALED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
+  switch (WTERMSIG(status)) {
+    case SIGSEGV:
+      return "was killed by a segmentation fault (host code cannot read or write device memory)";
+    case SIGABRT:
+      return "aborted (a failed assert or an uncaught exception)";
+    case SIGFPE:
+      return "was killed by an integer division by zero";
+    default:
+      return fmt::format("was killed by signal {} ({})", WTERMSIG(status),
+                         strsignal(WTERMSIG(status)));
+  }
+}
+
+Finished run_to_end(const Command& command, double seconds) {
+  Process process(command);
+  Allowance allowance{seconds};
+  const Process::Event event = process.wait(allowance);
+  return {event, process.exit_code(), process.output()};
+}
+
+std::optional<fs::path> find_program(const std::string& name) {
+  const std::vector<std::string> folders =
+      contains(name, "/") ? std::vector<std::string>{""} : split(environment("PATH"), ':');
+  for (const std::string& folder : folders) {
+    const fs::path path = fs::path(folder) / name;
+    if (access(path.c_str(), X_OK) == 0 && !fs::is_directory(path)) return path;
+  }
+  return std::nullopt;
+}
+
+}  // namespace warplab

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warplab {
+
+inline bool starts_with(std::string_view text, std::string_view prefix) {
+  return text.substr(0, prefix.size()) == prefix;
+}
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+std::string_view trim(std::string_view text);
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
+
+// "1 case", "2 cases".
+std::string counted(size_t count, std::string_view noun);
+
+// 32 hex digits that identify the content. For caches; not proof against a forger.
+std::string content_hash(std::string_view content);
+
+// The variable's value, or "" if it is not set.
+std::string environment(const char* name);
+
+}  // namespace warplab

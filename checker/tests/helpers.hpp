@@ -1,0 +1,48 @@
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/check.hpp"
+#include "lab/catalog.hpp"
+#include "support/paths.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
+
+#define CHECK_CONTAINS(text, part) \
+  CHECK_MESSAGE(warplab::contains(text, part), std::string(text), "\nlacks: ", std::string(part))
+
+namespace warplab::testing {
+
+using Changes = std::vector<std::pair<std::string, std::string>>;
+
+// A file's text with each change made; a change that matches nothing fails the test.
+std::string edited(const fs::path& file, const Changes& changes);
+
+// Lab 1's starter with changes.
+Source edited_sobel(const Changes& changes);
+
+CheckOptions gpu_only(bool timed);
+
+// Everything that a student would be shown.
+std::string shown(const CheckResult& result);
+
+bool has_finding(const Outcome& outcome, const std::string& kind);
+
+// A copy of the course, for tests that run the program itself and change its files.
+class Course {
+ public:
+  Course();
+
+  fs::path operator/(const fs::path& name) const { return folder_.path() / name; }
+  Command command(const std::vector<std::string>& arguments) const;
+  Finished lab(const std::vector<std::string>& arguments) const;
+
+ private:
+  TemporaryFolder folder_;
+};
+
+}  // namespace warplab::testing

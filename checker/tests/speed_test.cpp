@@ -1,0 +1,62 @@
+#include "tests/helpers.hpp"
+
+namespace warplab::testing {
+namespace {
+
+Laps steady(double event_us, double unseen_us = 15, bool held = true) {
+  return Laps(9, {event_us, event_us + unseen_us, held});
+}
+
+Speed judged(const Laps& student, const Laps& reference = steady(50)) {
+  return measured_speed("test", 100'000'000, student, reference, steady(400), steady(40));
+}
+
+}  // namespace
+
+TEST_CASE("speed is reported against the reference, the starter and the floor") {
+  const Speed speed = judged(steady(100));
+  CHECK(speed.speedup_vs_reference == 0.5);
+  CHECK(speed.speedup_vs_starter == 4);
+  CHECK(speed.share_of_floor() == 0.4);
+  CHECK(speed.gigabytes_a_second() == 1000);
+  CHECK(speed.notes.empty());
+}
+
+TEST_CASE("a drift that hits both kernels alike leaves the ratio alone") {
+  Laps student;
+  Laps reference;
+  for (const double drift : {1.0, 1.5, 2.0, 1.2, 3.0}) {
+    student.push_back({100 * drift, 100 * drift + 15, true});
+    reference.push_back({50 * drift, 50 * drift + 15, true});
+  }
+  CHECK(judged(student, reference).speedup_vs_reference == 0.5);
+  CHECK(judged(student, reference).spread == 0);
+}
+
+TEST_CASE("noise is reported") {
+  Laps student = steady(100);
+  for (size_t i = 0; i < student.size(); i += 2) student[i] = {150, 165, true};
+  CHECK_CONTAINS(join(judged(student).notes, " "), "too noisy");
+}
+
+TEST_CASE("work that the events miss is charged from the host's clock") {
+  CHECK(judged(steady(2, 113)).time_us == 100);
+  CHECK(judged(steady(2, 33)).time_us == 20);
+  CHECK(judged(steady(100, 25)).time_us == 100);
+}
+
+TEST_CASE("a time well past the floor is flagged") {
+  CHECK_CONTAINS(join(judged(steady(20)).notes, " "), "past the floor");
+  CHECK(judged(steady(38)).notes.empty());
+}
+
+TEST_CASE("the floor counts the bytes of inputs and output, or of the output alone") {
+  Random random(1);
+  CHECK(bytes_moved(find_lab("4"), find_lab("4").benchmarks(random)[0]) == size_t{8} * 6144 * 6144);
+  CHECK(bytes_moved(find_lab("5"), find_lab("5").benchmarks(random)[0]) ==
+        size_t{15} * 4096 * 4096);
+  CHECK(bytes_moved(find_lab("6"), find_lab("6").benchmarks(random)[0]) ==
+        size_t{4} * 2048 * 128 * 128);
+}
+
+}  // namespace warplab::testing
