@@ -49,7 +49,7 @@ void expect_wrong(const CheckOptions& options) {
     if (job.result.on_gpu && mistake.field("needs") == "simulator") continue;
     const std::string text = shown(job.result);
     INFO(text);
-    CHECK(name_of(job.result.verdict) == mistake.field("verdict"));
+    CHECK(std::string(name_of(job.result.verdict)) == mistake.field("verdict"));
     CHECK(has_finding(job.result, mistake.field("finding")));
     CHECK(contains(text, mistake.field("says")));
   }

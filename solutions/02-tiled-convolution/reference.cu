@@ -23,17 +23,33 @@ struct PackedMask {
 };
 __constant__ PackedMask c_mask;
 
-// Applies mask row j to the thread's pixel p. word[0] is the word before the thread's first.
-template <int Radius>
-__device__ int add_mask_row(const unsigned* word, int j, int p, int sum) {
-  const int start = 4 + p - Radius;  // the byte under the row's first weight
-  const unsigned* weights = c_mask.row[start % 2][j];
+// A line of the tile as one thread sees it: at[n] holds the four bytes from byte 2n on, counted
+// from the word before the thread's own.
+struct Line {
+  unsigned at[2 * kWords + 4];
+};
+
+__device__ Line read_line(const Group<unsigned, 4>* groups) {
+  const unsigned* word = reinterpret_cast<const unsigned*>(groups) + 3 + threadIdx.x * kWords;
+  Line line{};
 #pragma unroll
-  for (int k = 0; k < ceil_div(2 * Radius + 2, 4); ++k) {
-    const int byte = start - start % 2 + 4 * k;
-    sum = dot4(bytes_at(word[byte / 4], word[byte / 4 + 1], byte % 4), weights[k], sum);
+  for (int w = 0; w < kWords + 2; ++w) {
+    line.at[2 * w] = word[w];
+    line.at[2 * w + 1] = bytes_at(word[w], w <= kWords ? word[w + 1] : 0, 2);
   }
-  return sum;
+  return line;
+}
+
+template <int Radius>
+__device__ void add_mask_row(int (&sum)[kPixels], const Line& line, int j) {
+#pragma unroll
+  for (int p = 0; p < kPixels; ++p) {
+    const int start = 4 + p - Radius;  // the byte under the row's first weight
+#pragma unroll
+    for (int k = 0; k < ceil_div(2 * Radius + 2, 4); ++k) {
+      sum[p] = dot4(line.at[start / 2 + 2 * k], c_mask.row[start % 2][j][k], sum[p]);
+    }
+  }
 }
 
 // Every load is issued before the first store, so that their latencies overlap.
@@ -65,15 +81,10 @@ __global__ void convolve(Image<const uint8_t> in, Image<uint8_t> out) {
   int sum[kRows][kPixels] = {};
 #pragma unroll
   for (int r = 0; r < kRows + 2 * Radius; ++r) {
-    const auto* line = reinterpret_cast<const unsigned*>(tile + (first + r) * kGroups);
-    unsigned word[kWords + 3] = {};  // the last only ever meets zero weights
-    for (int w = 0; w < kWords + 2; ++w) word[w] = line[3 + threadIdx.x * kWords + w];
+    const Line line = read_line(tile + (first + r) * kGroups);
 #pragma unroll
-    for (int row = 0; row < kRows; ++row) {
-      const int j = r - row;  // the mask row that this line is, for that output row
-      if (j < 0 || j > 2 * Radius) continue;
-#pragma unroll
-      for (int p = 0; p < kPixels; ++p) sum[row][p] = add_mask_row<Radius>(word, j, p, sum[row][p]);
+    for (int j = 0; j <= 2 * Radius; ++j) {
+      if (r - j >= 0 && r - j < kRows) add_mask_row<Radius>(sum[r - j], line, j);
     }
   }
 

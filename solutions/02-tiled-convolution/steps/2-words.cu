@@ -33,16 +33,17 @@ __global__ void convolve(Image<const uint8_t> in, Image<uint8_t> out) {
   for (int r = 0; r < kRows + 2 * Radius; ++r) {
     // The word before the thread's four pixels, their own, and the word after.
     const unsigned* word = reinterpret_cast<const unsigned*>(tile[first + r]) + 3 + threadIdx.x;
+    int pixel[12];
+    for (int byte = 0; byte < 12; ++byte) pixel[byte] = byte_of(word[byte / 4], byte % 4);
 #pragma unroll
-    for (int row = 0; row < kRows; ++row) {
-      const int j = r - row;
-      if (j < 0 || j > 2 * Radius) continue;
+    for (int j = 0; j <= 2 * Radius; ++j) {
+      const int row = r - j;  // the output row for which this line is mask row j
+      if (row < 0 || row >= kRows) continue;
 #pragma unroll
       for (int i = 0; i <= 2 * Radius; ++i) {
-        for (int p = 0; p < 4; ++p) {
-          const int byte = 4 + p + i - Radius;
-          sum[row][p] += c_mask.weight[j][i] * byte_of(word[byte / 4], byte % 4);
-        }
+        const int weight = c_mask.weight[j][i];
+#pragma unroll
+        for (int p = 0; p < 4; ++p) sum[row][p] += weight * pixel[4 + p + i - Radius];
       }
     }
   }

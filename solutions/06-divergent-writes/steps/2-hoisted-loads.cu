@@ -12,23 +12,23 @@ __global__ void score_pairs(Image<const Peak<Real>> peaks, const Limb* limbs, Vo
   const int b = blockIdx.x * kBlockX + threadIdx.x;
   const int top = (blockIdx.y * kBlockY + threadIdx.y) * kRows;
   const int limb = blockIdx.z;
-  if (top >= out.hfour || b >= out.width) return;
+  if (top >= out.height || b >= out.width) return;
 
   const Limb parts = limbs[limb];
   const Real score_b = peaks.at(b, parts.part_b).score;
   Real score_a[kRows];
   for (int r = 0; r < kRows; ++r) {
-    score_a[r] = peaks.at(min(top + r, out.hfour - 1), parts.part_a).score;
+    score_a[r] = peaks.at(min(top + r, out.height - 1), parts.part_a).score;
   }
   for (int r = 0; r < kRows; ++r) {
     const bool strong = score_a[r] >= kThreshold && score_b >= kThreshold;
-    if (top + r < out.hfour) out.at(b, top + r, limb) = strong ? score_a[r] * score_b : -1;
+    if (top + r < out.height) out.at(b, top + r, limb) = strong ? score_a[r] * score_b : -1;
   }
 }
 
 template <class Real>
 void launch_for(Image<const Peak<Real>> peaks, const Limb* limbs, Volume<Real> out) {
-  const dim3 grid(ceil_div(out.width, kBlockX), ceil_div(out.hfour, kBlockY * kRows), out.depth);
+  const dim3 grid(ceil_div(out.width, kBlockX), ceil_div(out.height, kBlockY * kRows), out.depth);
   score_pairs<<<grid, dim3(kBlockX, kBlockY)>>>(peaks, limbs, out);
 }
 
