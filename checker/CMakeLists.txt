@@ -11,6 +11,8 @@ add_library(warplab_support STATIC ${support_sources})
 target_link_libraries(warplab_support PUBLIC
   warplab_headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
+add_subdirectory(simulator)
+
 file(GLOB core_sources CONFIGURE_DEPENDS
   compile/*.cpp course/*.cpp harness/*.cpp lab/*.cpp report/*.cpp timing/*.cpp)
 add_library(warplab_core STATIC ${core_sources})
@@ -22,7 +24,7 @@ target_link_libraries(warplab-runner PRIVATE warplab_headers CUDA::cudart ${CMAK
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warplab ${cli_sources})
 target_link_libraries(warplab PRIVATE warplab_core warplab_labs CLI11::CLI11)
-add_dependencies(warplab warplab-runner)
+add_dependencies(warplab warplab-runner warplab_simulator)
 
 # A lab is any folder of labs/ with a checker.cpp. That file joins the checker, and driver.cpp
 # becomes drivers/LAB.o, which is linked with each kernel.

@@ -22,6 +22,7 @@ CheckResult check_one(const Lab& lab, const Options& options, uint64_t seed) {
   const StatusLine status;
   CheckOptions how;
   how.seed = seed;
+  if (!options.on.empty()) how.backend = options.on == "gpu" ? Backend::Gpu : Backend::Simulator;
   how.timed = !options.untimed;
   how.progress = [&](const std::string& work) { status.show(lab.name + ": " + work); };
   const fs::path file = options.file.empty() ? current_file(lab) : fs::path(options.file);

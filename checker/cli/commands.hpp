@@ -16,10 +16,18 @@ struct Options {
   std::string on;
   std::optional<uint64_t> seed;
   bool untimed = false;
+
+  std::vector<std::string> files;
+  std::vector<std::string> include_folders;
+  std::vector<std::string> defines;
+  std::vector<std::string> arguments;  // after "--"
+  std::optional<double> host_seconds;
+  bool debug = false;
 };
 
 int next_command(const Options& options);
 int check_command(const Options& options);
+int run_command(const Options& options);
 int bench_command(const Options& options);
 int start_command(const Options& options);
 int reset_command(const Options& options);

@@ -32,6 +32,19 @@ class CommandLine {
         ->check(CLI::IsMember({"gpu", "simulator"}));
     check->add_flag("--no-timing", options_.untimed, "Check the small cases only");
 
+    CLI::App* run =
+        add("run", "Run any CUDA program on the simulator; its arguments go after --", run_command);
+    run->add_option("FILE", options_.files, "Its source files")->required();
+    run->add_option("-I", options_.include_folders, "A folder of headers")->allow_extra_args(false);
+    run->add_option("-D", options_.defines, "NAME or NAME=VALUE")->allow_extra_args(false);
+    run->add_flag("--debug", options_.debug,
+                  "Check an unoptimised build too, where more mistakes show");
+    run->add_option_function<double>(
+           "--host-seconds", [this](double seconds) { options_.host_seconds = seconds; },
+           "The time that host code may take (default: 30, or any at a terminal)")
+        ->check(CLI::PositiveNumber);
+    json(run);
+
     lab(add("start", "Copy a lab's starter to kernel.cu, for you to edit", start_command))
         ->required();
     lab(add("reset", "Go back to the starter, keeping a backup", reset_command))->required();
@@ -47,6 +60,11 @@ class CommandLine {
   }
 
   int run(int argc, char** argv) {
+    char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
+    if (dashes != argv + argc && std::find(argv, dashes, std::string_view("run")) != dashes) {
+      options_.arguments.assign(dashes + 1, argv + argc);
+      argc = static_cast<int>(dashes - argv);
+    }
     try {
       app_.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -16,9 +16,9 @@ void put(const std::string& text, std::FILE* stream) {
 
 }  // namespace
 
-Output::Output(std::string json_path)
+Output::Output(std::string json_path, std::FILE* stream)
     : json_path_(std::move(json_path)),
-      stream_(json_path_ == "-" ? stderr : stdout),
+      stream_(json_path_ == "-" ? stderr : stream),
       style_(stream_) {
   const fs::path extension = fs::path(json_path_).extension();
   if (extension == ".cu" || extension == ".cuh" || extension == ".cpp" || extension == ".hpp") {

@@ -10,7 +10,7 @@ namespace warplab {
 // text moves to standard error.
 class Output {
  public:
-  explicit Output(std::string json_path);
+  explicit Output(std::string json_path, std::FILE* stream = stdout);
 
   const Style& style() const { return style_; }
   void text(const std::string& text) const;

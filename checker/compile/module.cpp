@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "lab/catalog.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
@@ -17,14 +15,7 @@ CompileOptions lab_options(const Lab& lab, std::vector<std::string> flags) {
 
 // The linker's complaint, in the student's terms.
 std::string explain_link_failure(const Lab& lab, const std::string& output) {
-  constexpr std::string_view kMarker = "undefined reference to `";
-  std::set<std::string> missing;
-  for (const std::string& line : split(output, '\n')) {
-    const size_t at = line.find(kMarker);
-    if (at == std::string::npos) continue;
-    const size_t start = at + kMarker.size();
-    missing.insert(line.substr(start, line.rfind('\'') - start));
-  }
+  const std::vector<std::string> missing = undefined_names(output);
   if (missing.empty()) return output;
   std::string text;
   bool lab_function = false;
@@ -50,9 +41,8 @@ std::string borrowed_solution(const Source& source, const Built& object) {
   return "";
 }
 
-Built build_module(const Lab& lab, const Source& source, std::vector<std::string> flags,
+Built build_module(const Lab& lab, const Source& source, const std::vector<std::string>& flags,
                    std::vector<std::string> libraries) {
-  flags.insert(flags.end(), {"-c", "-O3", "-lineinfo", "-Xcompiler=-fPIC"});
   Built object = compile(source, lab_options(lab, flags));
   if (!object.ok()) return object;
   if (std::string refusal = borrowed_solution(source, object); !refusal.empty()) {
@@ -70,7 +60,17 @@ Built build_module(const Lab& lab, const Source& source, std::vector<std::string
 Built build_for_gpu(const Lab& lab, const Source& source, int capability,
                     const std::vector<std::string>& libraries) {
   const std::string target = fmt::format("-gencode=arch=compute_{0},code=sm_{0}", capability);
-  return build_module(lab, source, {target}, libraries);
+  return build_module(lab, source,
+                      {target, "-c", "-O3", "-lineinfo", "--extended-lambda", "-Xcompiler=-fPIC"},
+                      libraries);
+}
+
+Built build_for_simulator(const Lab& lab, const Source& source) {
+  return build_module(lab, source, simulator_flags(), {});
+}
+
+Built build_debug_ptx(const Lab& lab, const Source& source) {
+  return compile(source, lab_options(lab, debug_ptx_flags()));
 }
 
 int launch_line(const Source& source) {

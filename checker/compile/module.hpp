@@ -10,6 +10,9 @@ namespace warplab {
 Built build_for_gpu(const Lab& lab, const Source& source, int capability,
                     const std::vector<std::string>& libraries = {});
 
+Built build_for_simulator(const Lab& lab, const Source& source);
+Built build_debug_ptx(const Lab& lab, const Source& source);
+
 // Where the file defines `launch`: the line to blame when no better one is known.
 int launch_line(const Source& source);
 

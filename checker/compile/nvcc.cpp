@@ -46,14 +46,6 @@ std::string define_lines(const std::vector<std::string>& defines) {
   return lines;
 }
 
-bool belongs_to_toolchain(const fs::path& header) {
-  static const std::string kToolkit =
-      fs::weakly_canonical(config::kNvcc).parent_path().parent_path().string();
-  const std::string path = header.string();
-  return starts_with(path, "/usr/include/") || starts_with(path, "/usr/lib/") ||
-         (starts_with(path, kToolkit + "/") && contains(path, "/include/"));
-}
-
 // The make rule has one file a line.
 std::vector<fs::path> headers_in(const std::string& rule) {
   std::set<fs::path> headers;
@@ -107,13 +99,41 @@ Built run_tool(Command command, const fs::path& product, const fs::path& scratch
 
 }  // namespace
 
+std::vector<std::string> simulator_flags() {
+  // The simulator runs the PTX, and reads each kernel's register count from the machine code. The
+  // host flags let it find the line of a failed call.
+  return {
+      "-c",
+      "-O2",
+      "-lineinfo",
+      "--no-compress",
+      "-gencode=arch=compute_90,code=[compute_90,sm_90]",
+      "--extended-lambda",
+      "-Xcompiler=-fPIC,-g1,-fno-optimize-sibling-calls,-fno-crossjumping,-fno-tree-tail-merge"};
+}
+
+std::vector<std::string> debug_ptx_flags() {
+  return {"-ptx", "-G", "-arch=compute_90", "--extended-lambda"};
+}
+
+std::vector<std::string> undefined_names(const std::string& diagnostics) {
+  constexpr std::string_view kMarker = "undefined reference to `";
+  std::vector<std::string> names;
+  for (const std::string& line : split(diagnostics, '\n')) {
+    const size_t at = line.find(kMarker);
+    if (at == std::string::npos) continue;
+    const size_t start = at + kMarker.size();
+    std::string name = line.substr(start, line.rfind('\'') - start);
+    if (std::count(names.begin(), names.end(), name) == 0) names.push_back(std::move(name));
+  }
+  return names;
+}
+
 Built compile(const Source& source, const CompileOptions& options) {
   const std::string line = fmt::format("#line 1 \"{}\"\n", as_c_string(source.path.string()));
-  const fs::path extension = source.path.extension();
-  const bool host_only = extension == ".cpp" || extension == ".cc" || extension == ".cxx";
-  const char* name = host_only ? "source.cpp" : "source.cu";
+  const char* name = source.host_only() ? "source.cpp" : "source.cu";
   const fs::path staged =
-      stage_text(line + source.text + "\n", extension == ".c" ? "source.c" : name);
+      stage_text(line + source.text + "\n", source.path.extension() == ".c" ? "source.c" : name);
 
   Command command{{config::kNvcc, "-ccbin", config::kHostCompiler, "-std=c++17", staged.string()}};
   std::vector<std::string>& arguments = command.arguments;

@@ -22,6 +22,12 @@ struct CompileOptions {
   std::vector<std::string> defines;  // NAME or NAME=VALUE
 };
 
+std::vector<std::string> simulator_flags();
+std::vector<std::string> debug_ptx_flags();
+
+// Those that the linker's words say are missing.
+std::vector<std::string> undefined_names(const std::string& diagnostics);
+
 // Throws Error when the fault is the machine's and not the source's.
 Built compile(const Source& source, const CompileOptions& options);
 

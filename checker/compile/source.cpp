@@ -50,6 +50,11 @@ std::string decode_text(const std::string& bytes) {
   return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }
 
+bool Source::host_only() const {
+  const fs::path extension = path.extension();
+  return extension == ".c" || extension == ".cpp" || extension == ".cc" || extension == ".cxx";
+}
+
 std::string Source::line(int number) const {
   const std::vector<std::string> lines = split(text, '\n');
   return number >= 1 && number <= static_cast<int>(lines.size()) ? lines[number - 1] : "";

@@ -11,6 +11,9 @@ struct Source {
   fs::path path;     // absolute
   std::string text;  // UTF-8, with no byte order mark
 
+  // Whether its name says that it is plain C or C++.
+  bool host_only() const;
+
   // Line `number`, counted from 1, or "" if there is none.
   std::string line(int number) const;
 };

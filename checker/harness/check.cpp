@@ -1,10 +1,44 @@
 #include "harness/check.hpp"
 
+#include <algorithm>
+
 #include "compile/module.hpp"
+#include "harness/gpu.hpp"
 #include "harness/on_gpu.hpp"
+#include "harness/on_simulator.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
+namespace {
+
+// The GPU alone judges the output and whether a kernel ends.
+bool is_for_the_gpu_to_say(const Finding& finding) {
+  return finding.kind == "wrong-output" || finding.kind == "no-progress";
+}
+
+void check_on_both(const Lab& lab, const Source& source, const CheckOptions& options,
+                   CheckResult& result) {
+  CheckResult simulated = result;
+  if (options.backend != Backend::GpuAlone) check_on_simulator(lab, source, options, simulated);
+  for (const Finding& finding : simulated.findings) {
+    if (!is_for_the_gpu_to_say(finding)) result.add(finding);
+  }
+  result.notes = simulated.notes;
+  check_on_gpu(lab, source, options, result);
+  for (Finding& finding : result.findings) {
+    const auto same = std::find_if(simulated.findings.begin(), simulated.findings.end(),
+                                   [&](const Finding& other) { return finding.repeats(other); });
+    if (same != simulated.findings.end())
+      std::tie(finding.file, finding.line) = std::tie(same->file, same->line);
+  }
+  if (simulated.verdict != Verdict::Correct && result.verdict == Verdict::Correct) {
+    result.notes.push_back(
+        "The GPU's verdict stands, but races and stray reads were not fully checked. " +
+        simulated.problem);
+  }
+}
+
+}  // namespace
 
 CheckResult check(const Lab& lab, const Source& source, const CheckOptions& options) {
   CheckResult result;
@@ -12,7 +46,15 @@ CheckResult check(const Lab& lab, const Source& source, const CheckOptions& opti
   result.file = source.path.string();
   result.source_hash = content_hash(source.text);
   result.seed = options.seed;
-  check_on_gpu(lab, source, options, result);
+  if (options.backend == Backend::Simulator) {
+    check_on_simulator(lab, source, options, result);
+  } else if (options.backend == Backend::Best && !find_gpu().device) {
+    result.notes.push_back("This ran on the simulator, since " + find_gpu().why_not + ".");
+    check_on_simulator(lab, source, options, result);
+  } else {
+    require_gpu("--on gpu");
+    check_on_both(lab, source, options, result);
+  }
   for (Finding& finding : result.findings) {
     if (!finding.file.empty()) continue;
     finding.file = result.file;

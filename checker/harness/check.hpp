@@ -11,7 +11,15 @@ namespace warplab {
 // Told what is being worked on, for a status line.
 using Progress = std::function<void(const std::string&)>;
 
+enum class Backend : uint8_t {
+  Best,  // the GPU with the simulator's findings, or with no GPU the simulator
+  Gpu,   // the same, but it is an error to have no GPU
+  GpuAlone,
+  Simulator,
+};
+
 struct CheckOptions {
+  Backend backend = Backend::Best;
   uint64_t seed = 0;
   bool timed = true;
   Progress progress = [](const std::string&) {};

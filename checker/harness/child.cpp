@@ -18,6 +18,7 @@ using protocol::Verb;
 
 constexpr double kStudentSeconds = 10;  // for one call of theirs, and again for its kernels
 constexpr double kOurSeconds = 120;
+constexpr double kSimulatedSeconds = 60;  // for the kernels of one call
 
 std::string text_of(const Reply& reply) {
   return {reply.text, strnlen(reply.text, sizeof reply.text)};
@@ -25,7 +26,7 @@ std::string text_of(const Reply& reply) {
 
 }  // namespace
 
-Child::Child() {
+Child::Child(const std::optional<SimulatorSetup>& setup) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw Error("cannot make a socket pair: {}", std::strerror(errno));
@@ -35,11 +36,25 @@ Child::Child() {
     const Descriptor theirs(ends[1]);
     Command command{{(tools_folder() / "warplab-runner").string()}};
     command.descriptors = {theirs.get()};
+    if (setup) {
+      allowance_.excused = [&simulation = simulation_.emplace(*setup, command)] {
+        return simulation.busy();
+      };
+    }
     process_ = std::make_unique<Process>(command);
   }
   enter(Phase::Starting);
   const Reply hello = await_reply();
   device_ = {text_of(hello), static_cast<int>(hello.value)};
+}
+
+void Child::set_effort(sim::Effort effort) {
+  ask(Phase::Ours, {Verb::SetEffort}, &effort, sizeof effort);
+}
+
+std::optional<Finding> Child::last_store(uint64_t address) {
+  ask(Phase::Ours, {Verb::TraceStore, 0, address});
+  return tidings().last_store;
 }
 
 void Child::load(const fs::path& module) {
@@ -90,6 +105,7 @@ protocol::Timing Child::time_floor(Floor floor, size_t bytes_moved) {
 void Child::enter(Phase phase) {
   phase_ = phase;
   allowance_.seconds = phase <= Phase::Ours ? kOurSeconds : kStudentSeconds;
+  allowance_.excused_seconds = kSimulatedSeconds;
 }
 
 Reply Child::ask(Phase phase, const protocol::Request& request, const void* payload, size_t size) {
@@ -121,10 +137,20 @@ void Child::transfer(void* data, size_t size, bool sending) {
   }
 }
 
+// The simulator knows more than an error code or an exit status can tell.
+void Child::fail_if_explained() {
+  const Tidings said = tidings();
+  Outcome outcome = said.outcome();
+  for (const Finding& finding : said.provisional) outcome.add(finding);
+  if (said.stopped) outcome.fail(Verdict::Crashed, said.why_stopped());
+  if (outcome.verdict != Verdict::Correct) throw ChildFailure{outcome};
+}
+
 void Child::fail(Process::Event event) {
   if (phase_ == Phase::Starting) {
     throw Error("the runner {} as it started. {}", process_->ending(), printed());
   }
+  fail_if_explained();
   constexpr std::array kDoing{"",
                               "between calls",
                               "as it was loaded",
@@ -138,6 +164,10 @@ void Child::fail(Process::Event event) {
                  fmt::format("a kernel was still running after {} s. Look for a loop that never "
                              "ends, or a wait that nobody answers",
                              kStudentSeconds)});
+  } else if (allowance_.excused_seconds < 0) {
+    outcome.fail(
+        Verdict::Timeout,
+        fmt::format("Your kernels were stopped after {} s on the simulator.", kSimulatedSeconds));
   } else if (event == Process::Event::OutOfTime) {
     outcome.fail(Verdict::Timeout,
                  fmt::format("Your code was stopped {} after {} s.", doing, kStudentSeconds));
@@ -159,6 +189,7 @@ void Child::fail(const Reply& reply) {
     throw Error("the {} has too little free memory for this lab. Close other programs that use it",
                 device_.name);
   }
+  fail_if_explained();
   Outcome outcome;
   const auto add = [&](const char* kind, const char* advice) {
     outcome.add({kind, "", 0, fmt::format("CUDA reports \"{}\". {}", text, advice)});

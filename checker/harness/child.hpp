@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "harness/result.hpp"
+#include "harness/simulation.hpp"
 #include "runner/protocol.hpp"
-#include "support/process.hpp"
+#include "simulator/hooks.hpp"
 
 namespace warplab {
 
@@ -23,8 +23,16 @@ struct Device {
 
 class Child {
  public:
-  // Starts a runner on the GPU. Throws Error, with the runtime's reason, if there is none to use.
-  Child();
+  // Starts a runner on the GPU, or with a set-up on the simulator. Throws Error, with the runtime's
+  // reason, if there is no GPU to use.
+  explicit Child(const std::optional<SimulatorSetup>& setup = {});
+
+  bool simulated() const { return simulation_.has_value(); }
+  // What the simulator has said since the last call; nothing on a GPU.
+  Tidings tidings() { return simulation_ ? simulation_->read() : Tidings(); }
+  // For the simulator only.
+  void set_effort(sim::Effort effort);
+  std::optional<Finding> last_store(uint64_t address);
 
   const Device& device() const { return device_; }
   const std::string& printed() const { return process_->output(); }
@@ -50,9 +58,11 @@ class Child {
   void enter(Phase phase);
   protocol::Reply await_reply();
   void transfer(void* data, size_t size, bool sending);
+  void fail_if_explained();
   [[noreturn]] void fail(Process::Event event);
   [[noreturn]] void fail(const protocol::Reply& reply);
 
+  std::optional<Simulation> simulation_;
   Descriptor channel_;
   std::unique_ptr<Process> process_;
   Device device_;

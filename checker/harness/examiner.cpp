@@ -9,12 +9,9 @@
 namespace warplab {
 namespace {
 
-// A finding with no line says nothing new beside another of its kind.
 bool repeats(const std::vector<Finding>& findings, const Finding& finding) {
-  return std::any_of(findings.begin(), findings.end(), [&](const Finding& other) {
-    return other.kind == finding.kind &&
-           (finding.file.empty() || (other.file == finding.file && other.line == finding.line));
-  });
+  return std::any_of(findings.begin(), findings.end(),
+                     [&](const Finding& other) { return finding.repeats(other); });
 }
 
 std::string describe(const Mismatch& mismatch) {
@@ -79,10 +76,11 @@ void Examiner::run(const Dataset& data) {
 
 void Examiner::judge(Stage& stage, int shift) {
   const std::string& name = stage.data().spec().name;
-  Outcome outcome;
+  Outcome outcome = child_.tidings().outcome();
   if (std::optional<Finding> stray = stage.find_stray_write()) outcome.add(*stray);
   absorb(outcome, name);
   if (auto comparison = compare(lab_.oracle, stage.data(), shift, stage.whole_output())) {
+    if (failures_.empty()) wrong_store_ = stage.last_store(comparison->first_wrong());
     record(name, std::move(*comparison));
   } else if (outcome.verdict == Verdict::Correct) {
     ++passed_;
@@ -110,6 +108,10 @@ void Examiner::absorb(const Outcome& outcome, const std::string& case_name) {
     if (!repeats(outcome_.findings, finding)) outcome_.add(std::move(finding));
   }
   if (!outcome.problem.empty()) outcome_.fail(outcome.verdict, outcome.problem + in_case);
+  for (const std::string& note : outcome.notes) {
+    if (std::count(outcome_.notes.begin(), outcome_.notes.end(), note) == 0)
+      outcome_.notes.push_back(note);
+  }
 }
 
 void Examiner::report(CheckResult& result) const {
@@ -119,11 +121,13 @@ void Examiner::report(CheckResult& result) const {
   if (!failures_.empty() && !result.mismatch) {
     Mismatch smallest = failures_.front();
     smallest.pattern = clearest_pattern(failures_);
-    result.add({"wrong-output", "", 0, describe(smallest)});
+    const Finding store = wrong_store_.value_or(Finding());
+    result.add({"wrong-output", store.file, store.line, describe(smallest)});
     result.mismatch = std::move(smallest);
   }
   if (!outcome_.problem.empty()) result.fail(outcome_.verdict, outcome_.problem);
   if (result.printed.empty()) result.printed = child_.printed();
+  result.notes.insert(result.notes.end(), outcome_.notes.begin(), outcome_.notes.end());
   result.cases_passed = passed_;
 }
 

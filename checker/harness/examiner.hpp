@@ -38,6 +38,7 @@ class Examiner {
   Child& child_;
   Outcome outcome_;
   std::vector<Mismatch> failures_;
+  std::optional<Finding> wrong_store_;  // of the first failure
   int passed_ = 0;
   bool alive_ = true;
 };

@@ -40,7 +40,7 @@ void time_benchmarks(const Lab& lab, Child& child, Examiner& examiner, const Che
 
 void check_on_gpu(const Lab& lab, const Source& source, const CheckOptions& options,
                   CheckResult& result) {
-  const Device& device = require_gpu("--on gpu");
+  const Device& device = require_gpu("this");
   result.on_gpu = true;
   result.device_name = device.name;
   options.progress("compiling for the GPU");

@@ -1,6 +1,7 @@
 // What a check found. The terminal, JSON and grades are all made from this one value.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -16,11 +17,32 @@ enum class Verdict : uint8_t { Correct, Wrong, CompileError, Crashed, Timeout, U
 const char* name_of(Verdict verdict);
 int exit_code_of(Verdict verdict);
 
+// A thread, at a line.
+struct Culprit {
+  std::string file;
+  int line = 0;
+  std::array<uint32_t, 3> block{};
+  std::array<uint32_t, 3> thread{};
+};
+
 struct Finding {
   std::string kind;
   std::string file;  // empty until a line is known
   int line = 0;
   std::string message;
+
+  // The simulator's findings have these too, where they apply.
+  uint64_t count = 1;
+  std::string kernel;
+  std::string array;
+  std::optional<int64_t> offset;
+  std::optional<Culprit> culprit;
+  std::optional<Culprit> other;  // the other side of a race, or the other barrier
+
+  // One with no line says nothing new beside another of its kind.
+  bool repeats(const Finding& earlier) const {
+    return kind == earlier.kind && (file.empty() || (file == earlier.file && line == earlier.line));
+  }
 };
 
 // What stopped a run, or spoiled it.
@@ -29,6 +51,7 @@ struct Outcome {
   std::vector<Finding> findings;
   std::string problem;  // in plain words, where no finding says it
   std::string printed;  // by the student's code
+  std::vector<std::string> notes;
 
   // Records a finding, and the verdict that follows from it.
   void add(Finding finding);
@@ -54,7 +77,6 @@ struct CheckResult : Outcome {
   std::string diagnostics;           // the compiler's errors or warnings
   std::optional<Mismatch> mismatch;  // the smallest failing case
   std::vector<Speed> speeds;         // the headline benchmark first
-  std::vector<std::string> notes;
 
   bool complete() const { return false; }
 };

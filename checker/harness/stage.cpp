@@ -42,7 +42,10 @@ Stage::Stage(Child& child, const Dataset& data) : child_(child), data_(data) {
 }
 
 // Room for a block's overhang, and a multiple of the 512 bytes that a texture must start on.
-size_t Stage::guard(int buffer) const { return 64 * data_.pitch(buffer) + 4096; }
+// The simulator needs none: it sees a stray access as it happens.
+size_t Stage::guard(int buffer) const {
+  return child_.simulated() ? 0 : 64 * data_.pitch(buffer) + 4096;
+}
 
 protocol::Call Stage::call(int shift) const {
   protocol::Call call{data_.buffer_count()};
@@ -80,6 +83,15 @@ protocol::Timing Stage::time(int shift) {
 OutputRows Stage::output(int first, int count) {
   const size_t pitch = data_.pitch(data_.buffer_count() - 1);
   return {first, count, child_.read(addresses_.back() + first * pitch, count * pitch)};
+}
+
+std::optional<Finding> Stage::last_store(Position at) {
+  if (!child_.simulated()) return std::nullopt;
+  const Buffer& buffer = data_.spec().output();
+  const size_t within_row =
+      static_cast<size_t>(at.x * buffer.channels + at.channel) * size_of(buffer.element);
+  return child_.last_store(addresses_.back() + at.row * data_.pitch(data_.buffer_count() - 1) +
+                           within_row);
 }
 
 std::optional<Finding> Stage::find_stray_write() {

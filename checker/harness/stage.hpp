@@ -20,6 +20,9 @@ class Stage {
   OutputRows output(int first, int count);
   OutputRows whole_output() { return output(0, data_.spec().output().shape.rows()); }
 
+  // The line that wrote that value of the output, if the device can tell.
+  std::optional<Finding> last_store(Position at);
+
   // A write to an input, to padding or to the zones before and after a buffer.
   std::optional<Finding> find_stray_write();
 

@@ -25,10 +25,24 @@ Json headline_and_rest(const Items& items, Convert convert) {
 }
 
 Json finding_json(const Finding& finding) {
-  return {{"kind", finding.kind},
-          {"file", finding.file},
-          {"line", finding.line},
-          {"message", finding.message}};
+  Json json{{"kind", finding.kind},
+            {"file", finding.file},
+            {"line", finding.line},
+            {"message", finding.message},
+            {"count", finding.count}};
+  if (finding.culprit)
+    json.update({{"kernel", finding.kernel},
+                 {"block", finding.culprit->block},
+                 {"thread", finding.culprit->thread}});
+  if (!finding.array.empty()) json["array"] = finding.array;
+  if (finding.offset) json["offset"] = *finding.offset;
+  if (const std::optional<Culprit>& other = finding.other) {
+    json["other"] = {{"file", other->file},
+                     {"line", other->line},
+                     {"block", other->block},
+                     {"thread", other->thread}};
+  }
+  return json;
 }
 
 Json speed_json(const Speed& speed) {
@@ -98,6 +112,17 @@ std::string check_json(const CheckResult& result) { return dump(result_json(resu
 
 std::string check_all_json(const std::vector<CheckResult>& results) {
   return dump({{"format", kFormat}, {"labs", list(results, result_json)}});
+}
+
+std::string run_json(const RunResult& result) {
+  return dump({{"format", kFormat},
+               {"verdict", name_of(result.verdict)},
+               {"exit_code", result.exit_code ? Json(*result.exit_code) : Json()},
+               {"findings", list(result.findings, finding_json)},
+               {"problem", result.problem},
+               {"diagnostics", result.diagnostics},
+               {"notes", result.notes},
+               {"launches", Json::array()}});
 }
 
 std::string bench_json(const std::string& gpu, const std::vector<BenchResult>& results) {

@@ -7,13 +7,14 @@
 
 #include "course/doctor.hpp"
 #include "course/progress.hpp"
-#include "harness/result.hpp"
+#include "harness/run.hpp"
 #include "timing/bench.hpp"
 
 namespace warplab {
 
 std::string check_json(const CheckResult& result);
 std::string check_all_json(const std::vector<CheckResult>& results);
+std::string run_json(const RunResult& result);
 std::string bench_json(const std::string& gpu, const std::vector<BenchResult>& results);
 std::string list_json(const std::vector<Standing>& standings);
 std::string doctor_json(const std::vector<Diagnosis>& diagnoses);

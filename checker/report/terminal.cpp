@@ -72,6 +72,19 @@ std::string heading(const CheckResult& result, const Style& style) {
       style.faint(fmt::format("{}, --seed {}", printable(display_path(result.file)), result.seed)));
 }
 
+std::string diagnostics_text(const std::string& diagnostics) {
+  if (diagnostics.empty()) return "";
+  const std::string here = fs::current_path().string() + "/";
+  return "\n" +
+         quoted_lines(here.size() > 2 ? replace_all(diagnostics, here, "") : diagnostics, 2, 30);
+}
+
+std::string notes_text(const std::vector<std::string>& notes) {
+  std::string text = notes.empty() ? "" : "\n";
+  for (const std::string& note : notes) text += paragraph(note, 2);
+  return text;
+}
+
 }  // namespace
 
 std::string source_line_text(const std::string& file, int line, const Style& style) {
@@ -89,7 +102,12 @@ std::string outcome_text(const Outcome& outcome, const Style& style) {
   std::string text;
   for (const Finding& finding : outcome.findings) {
     text += "\n" + source_line_text(finding.file, finding.line, style);
-    text += paragraph(fmt::format("{}: {}", finding.kind, finding.message), 6);
+    const std::string count = finding.count > 1 ? fmt::format(", {} times", finding.count) : "";
+    text += paragraph(fmt::format("{}{}: {}", finding.kind, count, finding.message), 6);
+    const std::optional<Culprit>& other = finding.other;
+    if (other && other->line != 0 && (other->line != finding.line || other->file != finding.file)) {
+      text += "    " + source_line_text(other->file, other->line, style);
+    }
   }
   if (!outcome.problem.empty()) text += "\n" + paragraph(outcome.problem, 2);
   return text;
@@ -97,20 +115,22 @@ std::string outcome_text(const Outcome& outcome, const Style& style) {
 
 std::string check_text(const CheckResult& result, const Style& style) {
   std::string text = heading(result, style);
-  if (!result.diagnostics.empty()) {
-    const std::string here = fs::current_path().string() + "/";
-    text += "\n" + quoted_lines(here.size() > 2 ? replace_all(result.diagnostics, here, "")
-                                                : result.diagnostics,
-                                2, 30);
-  }
+  text += diagnostics_text(result.diagnostics);
   text += outcome_text(result, style);
   if (result.mismatch) text += "\n" + mismatch_text(*result.mismatch, style);
   if (!result.printed.empty())
     text += "\n  Your code printed:\n" + quoted_lines(result.printed, 4, 20);
   if (!result.speeds.empty()) text += speeds_text(result.speeds, style);
-  if (!result.notes.empty()) text += "\n";
-  for (const std::string& note : result.notes) text += paragraph(note, 2);
-  return text;
+  return text + notes_text(result.notes);
+}
+
+std::string run_text(const RunResult& result, const Style& style) {
+  const char* verdict = name_of(result.verdict);
+  const std::string text =
+      diagnostics_text(result.diagnostics) + outcome_text(result, style) + notes_text(result.notes);
+  return fmt::format("{}{}lab run: {}, on the simulator\n", text, text.empty() ? "" : "\n",
+                     result.verdict == Verdict::Correct ? style.good(verdict) + " (no findings)"
+                                                        : style.bad(verdict));
 }
 
 std::string bench_text(const BenchResult& result, const Style& style) {

@@ -1,13 +1,14 @@
 // Results as text for a person.
 #pragma once
 
-#include "harness/result.hpp"
+#include "harness/run.hpp"
 #include "report/style.hpp"
 #include "timing/bench.hpp"
 
 namespace warplab {
 
 std::string check_text(const CheckResult& result, const Style& style);
+std::string run_text(const RunResult& result, const Style& style);
 std::string bench_text(const BenchResult& result, const Style& style);
 
 // Each finding with its line of source, then any other problem.

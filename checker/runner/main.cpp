@@ -11,6 +11,7 @@
 
 #include "runner/driver.hpp"
 #include "runner/stopwatch.hpp"
+#include "simulator/hooks.hpp"
 
 namespace warplab {
 namespace {
@@ -27,6 +28,13 @@ void receive(void* data, size_t size) {
     next += count;
     size -= count;
   }
+}
+
+template <class T>
+T receive() {
+  T value{};
+  receive(&value, sizeof value);
+  return value;
 }
 
 void send(const void* data, size_t size) {
@@ -101,6 +109,12 @@ class Server {
       case Verb::TimeMemset:
         reply.timing = time_floor(request);
         break;
+      case Verb::SetEffort:
+        simulator_->set_effort(receive<sim::Effort>());
+        break;
+      case Verb::TraceStore:
+        simulator_->report_last_store(request.address);
+        break;
     }
     return reply;
   }
@@ -108,9 +122,13 @@ class Server {
   const std::vector<char>& staging() const { return staging_; }
 
  private:
-  static Arguments receive_arguments() {
-    protocol::Call call{};
-    receive(&call, sizeof call);
+  Arguments receive_arguments() const {
+    const auto call = receive<protocol::Call>();
+    for (int i = 0; i < call.count && simulator_ != nullptr; ++i) {
+      const protocol::View& view = call.buffers[i];
+      simulator_->describe(view.address, view.name, view.pitch,
+                           view.read_only ? 0 : view.row_bytes);
+    }
     return Arguments(call);
   }
 
@@ -158,6 +176,8 @@ class Server {
 
   Stopwatch& stopwatch() { return stopwatch_ ? *stopwatch_ : stopwatch_.emplace(); }
 
+  const sim::Hooks* simulator_ =
+      static_cast<const sim::Hooks*>(dlsym(RTLD_DEFAULT, sim::kHooksSymbol));
   const Driver* driver_ = nullptr;
   std::vector<char> staging_;
   std::optional<Stopwatch> stopwatch_;
@@ -187,8 +207,7 @@ int main() {
   if (!answer(describe_device)) return EXIT_FAILURE;
   Server server;
   for (;;) {
-    Request request;
-    receive(&request, sizeof request);
+    const auto request = receive<Request>();
     if (answer([&] { return server.serve(request); }) && request.verb == Verb::Read) {
       send(server.staging().data(), request.size);
     }

@@ -16,13 +16,15 @@ enum class Verb : uint8_t {
   Allocate,  // answers with an address
   Release,
   Fill,
-  Write,      // `size` bytes follow
-  Read,       // `size` bytes follow the reply
-  Prepare,    // a Call follows
-  Launch,     // a Call follows; one reply when the host code returns, one when the device is idle
-  Time,       // a Call follows
-  TimeCopy,   // of `size` bytes
-  TimeMemset  // of `size` bytes
+  Write,       // `size` bytes follow
+  Read,        // `size` bytes follow the reply
+  Prepare,     // a Call follows
+  Launch,      // a Call follows; one reply when the host code returns, one when the device is idle
+  Time,        // a Call follows
+  TimeCopy,    // of `size` bytes
+  TimeMemset,  // of `size` bytes
+  SetEffort,   // on the simulator; a sim::Effort follows
+  TraceStore   // on the simulator, which reports the line that last stored to `address`
 };
 
 struct Request {

@@ -14,6 +14,9 @@ fs::path tools_folder();
 // Compiled kernels; safe to delete. WARPLAB_CACHE overrides it.
 fs::path cache_folder();
 
+// Whether a canonical path is a header of the system's or of the CUDA toolkit's.
+bool belongs_to_toolchain(const fs::path& header);
+
 // What the user would miss: progress and device profiles.
 fs::path state_folder();
 

@@ -24,6 +24,7 @@ Source edited_sobel(const Changes& changes) {
 
 CheckOptions gpu_only(bool timed) {
   CheckOptions options;
+  options.backend = Backend::GpuAlone;
   options.seed = 1;
   options.timed = timed;
   return options;

@@ -1,0 +1,44 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "harness/run.hpp"
+#include "report/json.hpp"
+#include "report/terminal.hpp"
+#include "support/error.hpp"
+
+namespace warplab {
+
+int run_command(const Options& options) {
+  if (options.json == "-")
+    throw Error("with run, standard output is the program's own: give --json a file");
+  const Output output(options.json, stderr);
+  RunOptions how{{{}, {}, options.defines, options.debug}, options.arguments};
+  for (const std::string& name : options.files) {
+    Source source = load_source(name);
+    const auto same = [&](const Source& other) { return other.path == source.path; };
+    const fs::path extension = source.path.extension();
+    if (extension == ".h" || extension == ".hpp" || extension == ".cuh") continue;  // as in `run *`
+    if (std::none_of(how.sources.files.begin(), how.sources.files.end(), same))
+      how.sources.files.push_back(std::move(source));
+  }
+  if (how.sources.files.empty()) throw Error("run needs a file with main(), and not only headers");
+  for (const std::string& folder : options.include_folders) {
+    if (!fs::is_directory(folder)) throw Error("-I {}: there is no such folder", folder);
+    how.sources.include_folders.emplace_back(folder);
+  }
+  // At a terminal the program may be waiting for its user, who has Ctrl-C.
+  const bool attended = isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
+  how.host_seconds = options.host_seconds.value_or(
+      attended ? std::numeric_limits<double>::infinity() : how.host_seconds);
+
+  const RunResult result = run_program(how);
+  output.text(run_text(result, output.style()));
+  output.json(run_json(result));
+  return exit_code_of(result.verdict);
+}
+
+}  // namespace warplab

@@ -1,0 +1,22 @@
+// A whole program of the user's, built for the simulator.
+#pragma once
+
+#include "compile/nvcc.hpp"
+
+namespace warplab {
+
+struct ProgramSources {
+  std::vector<Source> files;
+  std::vector<fs::path> include_folders;
+  std::vector<std::string> defines;
+  bool debug = false;  // make -G builds too
+};
+
+struct BuiltProgram {
+  Built executable;
+  std::vector<fs::path> debug_ptx;
+};
+
+BuiltProgram build_program(const ProgramSources& sources);
+
+}  // namespace warplab

@@ -1,0 +1,48 @@
+// The checker's end of a process that runs on the simulator.
+#pragma once
+
+#include <optional>
+
+#include "harness/result.hpp"
+#include "support/process.hpp"
+
+namespace warplab {
+
+struct SimulatorSetup {
+  std::vector<fs::path> debug_ptx;  // from -G builds of the same sources
+  std::optional<uint64_t> patience;
+  bool count = false;
+};
+
+// What the simulator has said.
+struct Tidings {
+  std::vector<Finding> findings;     // one for each kind and line
+  std::vector<Finding> provisional;  // they count only if the program fails
+  std::optional<Finding> unsupported;
+  std::optional<Finding> stopped;  // what ended a kernel or the program, where that is no finding
+  std::optional<Finding> last_store;
+  std::vector<std::string> notes;
+
+  // The findings and the notes, and the verdict if something was unsupported.
+  Outcome outcome() const;
+  std::string why_stopped() const;
+};
+
+class Simulation {
+ public:
+  // Makes the command load the simulator in place of the CUDA runtime.
+  Simulation(const SimulatorSetup& setup, Command& command);
+
+  // Whether it is running a kernel, which is our time and not the host code's.
+  bool busy() const;
+
+  // All that is new since the last call.
+  Tidings read();
+
+ private:
+  Descriptor file_;
+  Descriptor folder_;
+  size_t position_ = 1;
+};
+
+}  // namespace warplab

@@ -1,0 +1,207 @@
+#include "simulator/checks/races.hpp"
+
+#include "simulator/checks/race_judge.hpp"
+
+namespace warplab::sim {
+namespace {
+
+// Hands out touches. A warp that repeats a line, with no synchronisation between, reuses its own.
+class TouchSource {
+ public:
+  explicit TouchSource(Touches& touches) : touches_(touches) {}
+
+  uint32_t touch(Warp& warp, const Op& op) {
+    const Moment now = warp.block().ordering().now(0);
+    const Touch wanted{now.block,        now.time,
+                       warp.site_of(op), static_cast<uint8_t>(warp.index()),
+                       op.strong,        op.is_volatile};
+    uint32_t& number = recent_[(wanted.site * 2 + (op.strong ? 1 : 0)) % recent_.size()];
+    const auto key = [](const Touch& t) {
+      return std::tie(t.block, t.time, t.site, t.warp, t.strong, t.is_volatile);
+    };
+    if (number != 0 && key(touches_[number]) == key(wanted)) return number;
+    if (next_ % Touches::kChunk == 0) next_ = next_chunk();
+    touches_[number = next_++] = wanted;
+    return number;
+  }
+
+  // Every record made so far is below this, and every later one is not.
+  Record floor() {
+    recent_ = {};
+    return std::max(next_, 1U) * kLanes;
+  }
+
+  // Starts again from the first chunk, once no record is left. Not for a table that others share.
+  void rewind() {
+    recent_ = {};
+    next_ = 0;
+    reused_ = 0;
+  }
+
+ private:
+  uint32_t next_chunk() {
+    if (reused_ == chunks_.size()) chunks_.push_back(touches_.claim_chunk());
+    return chunks_[reused_++];
+  }
+
+  Touches& touches_;
+  std::array<uint32_t, 64> recent_{};
+  uint32_t next_ = 0;
+  std::vector<uint32_t> chunks_;
+  size_t reused_ = 0;
+};
+
+// The states of a global region within a launch.
+enum : uint8_t { Untouched, OnlyRead, Watched };
+
+class RaceCheck : public Observer {
+ public:
+  RaceCheck(Block& block, GlobalShadow& global)
+      : block_(block),
+        global_(global),
+        cursor_(global.pages),
+        global_source_(global.touches),
+        shared_source_(shared_touches_),
+        shared_pages_(block.shared_size() / ShadowPage::kSize + 1) {}
+
+  void on_block_start() override {
+    on_block_barrier();
+    recent_stores_.clear();
+  }
+
+  void on_block_barrier() override {
+    constexpr Record kRewindAt = 1 << 22;  // keeps the table of touches in the host's cache
+    put_off_.clear();
+    shared_written_ = false;
+    shared_floor_ = shared_source_.floor();
+    if (shared_floor_ < kRewindAt) return;
+    for (ShadowPage& page : shared_pages_) page.clear();
+    shared_source_.rewind();
+    shared_floor_ = 1;
+  }
+
+  void on_partial_sync() override { catch_up(); }
+
+  void on_access(Warp& warp, const Access& access) override {
+    if (block_.program().has_atomics) follow_seeding_loads(warp, access);
+    if (access.region.kind == Region::Kind::Shared) {
+      on_shared(warp, access);
+    } else {
+      on_global(warp, access);
+    }
+    if (access.request.intent == Intent::Write)
+      recent_stores_.note(warp, access, block_.ordering().now(0).time);
+  }
+
+ private:
+  struct PutOff {
+    Warp* warp;
+    Request request;
+    Region* region;
+    Mask lanes;
+    uint32_t touch;
+  };
+
+  // Most reads of shared memory fall between two barriers with no write, and cannot race. So they
+  // are only listed, and judged if a write does come.
+  void on_shared(Warp& warp, const Access& access) {
+    constexpr size_t kMostPutOff = 8192;
+    const uint32_t touch = shared_source_.touch(warp, *access.request.op);
+    if (access.request.intent == Intent::Read && !shared_written_ &&
+        put_off_.size() < kMostPutOff) {
+      put_off_.push_back({&warp, access.request, &access.region, access.lanes, touch});
+      return;
+    }
+    catch_up();
+    shared_written_ |= access.request.intent != Intent::Read;
+    judge_shared(warp, access, touch);
+  }
+
+  void catch_up() {
+    for (const PutOff& read : put_off_)
+      judge_shared(*read.warp, {read.request, *read.region, read.lanes, nullptr}, read.touch);
+    put_off_.clear();
+  }
+
+  void judge_shared(Warp& warp, const Access& access, uint32_t touch) {
+    RaceJudge judge(warp, access, shared_touches_, touch, shared_floor_, recent_stores_);
+    for_lanes(access.lanes, [&](int lane) {
+      const uint64_t offset = access.region.shared_offset + access.offset(lane);
+      judge.judge(shared_pages_[offset / ShadowPage::kSize], offset % ShadowPage::kSize, lane);
+    });
+  }
+
+  // False for a read of memory that nothing writes, as far as is known yet.
+  bool is_watched(std::atomic<int>& state, const Access& access) {
+    int seen = state.load(std::memory_order_relaxed);
+    if (seen == Untouched) {
+      const Care& care = block_.launch().care();
+      const bool watch = access.request.intent != Intent::Read || care.watch_all_reads ||
+                         care.watched_reads.count(&access.region) > 0;
+      if (state.compare_exchange_strong(seen, watch ? Watched : OnlyRead)) return watch;
+    }
+    if (seen == OnlyRead && access.request.intent != Intent::Read)
+      throw Retry{{false, false, {&access.region}}};
+    return seen == Watched;
+  }
+
+  void on_global(Warp& warp, const Access& access) {
+    GlobalShadow::Pages::Directory& directory = cursor_.directory(access.region);
+    if (!is_watched(directory.state, access)) return;
+    RaceJudge judge(warp, access, global_.touches, global_source_.touch(warp, *access.request.op),
+                    1, recent_stores_);
+    std::unique_lock<ShadowPage> held;
+    uint64_t held_page = ~uint64_t{0};
+    bool fresh = false;
+    for_lanes(access.lanes, [&](int lane) {
+      const uint64_t offset = access.offset(lane);
+      if (std::exchange(held_page, offset / ShadowPage::kSize) != offset / ShadowPage::kSize) {
+        held = {};
+        held = std::unique_lock(directory.page(offset));
+      }
+      fresh |= judge.judge(*held.mutex(), offset % ShadowPage::kSize, lane);
+    });
+    if (fresh) block_.note_progress();
+  }
+
+  // Excuses a plain load whose thread goes straight on to atomicCAS, or the like, on that address.
+  void follow_seeding_loads(Warp& warp, const Access& access) {
+    const Request& request = access.request;
+    LastLoad& last = last_loads_[warp.index()];
+    if (request.intent == Intent::Read)
+      last = {warp.site_of(*request.op), access.lanes, request.address};
+    const Mask both = last.lanes & access.lanes;
+    if (!request.op->compares || both == 0 ||
+        last.address[first_lane(both)] / 4 != request.address[first_lane(both)] / 4)
+      return;
+    block_.launch().require_order();
+    block_.launch().findings().excuse_load(last.site);
+  }
+
+  struct LastLoad {
+    Site site = 0;
+    Mask lanes = 0;
+    PerLane<uint64_t> address{};
+  };
+
+  Block& block_;
+  GlobalShadow& global_;
+  GlobalShadow::Pages::Cursor cursor_;
+  TouchSource global_source_;
+  Touches shared_touches_;
+  TouchSource shared_source_;
+  std::vector<ShadowPage> shared_pages_;
+  Record shared_floor_ = 1;
+  bool shared_written_ = false;  // since the last barrier
+  std::vector<PutOff> put_off_;
+  RecentStores recent_stores_;
+  std::array<LastLoad, limits::kThreadsPerBlock / kLanes> last_loads_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_race_check(Block& block, GlobalShadow& global) {
+  return std::make_unique<RaceCheck>(block, global);
+}
+
+}  // namespace warplab::sim

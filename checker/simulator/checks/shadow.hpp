@@ -1,0 +1,90 @@
+// Who has touched each byte, for the race check.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "simulator/checks/releases.hpp"
+#include "simulator/machine/page_table.hpp"
+
+namespace warplab::sim {
+
+// One memory instruction of one warp. All its lanes share it, which keeps a Record to four bytes.
+struct Touch {
+  uint32_t block;
+  uint32_t time;
+  Site site;
+  uint8_t warp;
+  bool strong;
+  bool is_volatile;
+};
+
+// A touch's number and a lane. 0 is nobody.
+using Record = uint32_t;
+
+// Several host threads may add to it at once, each to chunks of its own.
+class Touches {
+ public:
+  static constexpr uint32_t kChunk = 1024;
+  static constexpr uint32_t kCapacity = (uint32_t{1} << 27U) - kChunk;
+
+  Touches();
+
+  // The number of the first touch in a new chunk. Throws Fault when there are no more.
+  uint32_t claim_chunk();
+  Touch& operator[](uint32_t number) { return directory()[number / kChunk][number % kChunk]; }
+
+ private:
+  Touch** directory() { return reinterpret_cast<Touch**>(directory_.get()); }
+
+  Zeros directory_;
+  std::mutex mutex_;
+  std::vector<std::vector<Touch>> chunks_;
+};
+
+// For each cell: its last plain write, two reads and two strong writes. Of many unordered reads,
+// the two that are furthest apart are enough: whatever follows both follows them all.
+class ShadowPage {
+ public:
+  static constexpr uint64_t kSize = 1024;
+  enum Role : uint8_t { Write, Read, OtherRead, Strong, OtherStrong, Roles };
+
+  // A cell is four bytes until something narrower touches the page.
+  unsigned cell_shift() const { return shift_; }
+  void fit(int size) {
+    if (size < 1 << shift_) split(size);
+  }
+
+  // Null until some cell has had that role.
+  Record* records(Role role) { return records_[role].get(); }
+  Record* ensure(Role role);
+  void clear() { records_ = {}; }
+
+  void lock() {
+    while (busy_.exchange(true, std::memory_order_acquire)) {
+    }
+  }
+  void unlock() { busy_.store(false, std::memory_order_release); }
+
+ private:
+  void split(int size);
+
+  std::array<std::unique_ptr<Record[]>, Roles> records_;
+  uint8_t shift_ = 2;
+  std::atomic<bool> busy_{false};
+};
+
+// The record of one launch's global memory.
+struct GlobalShadow {
+  using Pages = PageTable<ShadowPage, ShadowPage::kSize>;
+
+  Pages pages;
+  Touches touches;
+
+  // The line whose plain store last hit that byte, or 0.
+  Site last_store(Region& region, uint64_t offset);
+};
+
+}  // namespace warplab::sim

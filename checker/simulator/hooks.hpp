@@ -1,0 +1,26 @@
+// What the stand-in runtime offers beyond CUDA's own calls. The runner looks for it by name.
+#pragma once
+
+#include <cstdint>
+
+namespace warplab::sim {
+
+// What is done with each launch.
+struct Effort {
+  bool rehearse = true;  // from the -G build, if there is one
+  bool count = false;
+  bool sample = false;  // run a few blocks only, with no checks: good for counters and nothing else
+};
+
+struct Hooks {
+  void (*set_effort)(Effort effort);
+  // Gives an allocation its name and its contract: the bytes of each row that may be written.
+  // If there are any, it counts as unwritten from then on.
+  void (*describe)(uint64_t address, const char* name, int pitch, int writable_bytes);
+  // Reports the line that last stored to that byte, if any did.
+  void (*report_last_store)(uint64_t address);
+};
+
+constexpr const char* kHooksSymbol = "warplab_simulator_hooks";
+
+}  // namespace warplab::sim

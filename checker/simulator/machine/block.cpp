@@ -1,0 +1,109 @@
+#include "simulator/machine/block.hpp"
+
+#include <fmt/core.h>
+
+namespace warplab::sim {
+namespace {
+
+using Stop = Warp::Stop;
+
+constexpr uint64_t kWorkBetweenLooks = 1 << 16;
+
+}  // namespace
+
+Block::Block(Launch& launch)
+    : launch_(launch),
+      shared_(program().dynamic_shared_offset + shape().dynamic_shared),
+      shared_written_(shared_.size()),
+      journal_(launch.journal()),
+      ordering_(launch.releases(), static_cast<int>(shape().block.count())),
+      tallies_(program().ops.size()) {
+  for (const SharedArray& array : program().shared_arrays) {
+    const uint32_t offset = array.span.offset;
+    Region region{Region::Kind::Shared, shared_address(shared_arrays_.size(), offset),
+                  array.dynamic ? shape().dynamic_shared : array.span.size, shared_.data() + offset,
+                  shared_written_.data() + offset};
+    region.shared_offset = offset;
+    region.name = array.name;
+    shared_arrays_.push_back(region);
+  }
+  shared_arrays_[kReservedSharedArray].all_written = true;
+  for (uint64_t thread = 0; thread < shape().block.count(); thread += kLanes) {
+    warps_.emplace_back(*this, static_cast<int>(warps_.size()));
+  }
+  observers_ = launch.make_observers(*this);
+}
+
+void Block::start(uint64_t index) {
+  index_ = index;
+  std::fill(shared_.begin(), shared_.end(), 0);
+  std::fill(shared_written_.begin(), shared_written_.end(), 0);
+  if (!shared_origins_.empty()) shared_origins_.clear();
+  barriers_ = {};
+  work_ = work_at_progress_ = 0;
+  next_look_ = kWorkBetweenLooks;
+  ordering_.start_block(index);
+  tell(&Observer::on_block_start);
+  for (Warp& warp : warps_) warp.start();
+  stops_.assign(warps_.size(), Stop::Preempted);
+}
+
+bool Block::run() {
+  constexpr int kIdleRounds = 2;  // before other blocks get to run
+  for (int idle = 0; idle < kIdleRounds;) {
+    bool moved = false;
+    for (size_t i = 0; i < warps_.size(); ++i) {
+      if (stops_[i] == Stop::Exited || stops_[i] == Stop::AtBarrier) continue;
+      const Mask alive = warps_[i].alive();
+      stops_[i] = warps_[i].run();
+      moved |= stops_[i] != Stop::Spinning || warps_[i].alive() != alive;
+      if (stops_[i] == Stop::Exited) note_progress();
+    }
+    const auto count = [&](Stop stop) {
+      return static_cast<size_t>(std::count(stops_.begin(), stops_.end(), stop));
+    };
+    if (count(Stop::Exited) == warps_.size()) {
+      tell(&Observer::on_block_end);
+      return true;
+    }
+    if (release_barriers()) {
+      moved = true;
+    } else if (count(Stop::Exited) + count(Stop::AtBarrier) == warps_.size()) {
+      check_same_barrier(kAllLanes, true);
+      throw Fault{Fault::Endless};
+    }
+    idle = moved ? 0 : idle + 1;
+  }
+  return false;
+}
+
+Region* Block::shared_array_near(uint64_t address) {
+  const uint64_t array = (address >> kSharedStretchBits) - 1;
+  return array < shared_arrays_.size() ? &shared_arrays_[array] : nullptr;
+}
+
+Region* Block::global_region(uint64_t address, uint64_t bytes) {
+  for (Region* region : recent_regions_) {
+    if (region != nullptr && region->holds(address, bytes) && !region->freed) return region;
+  }
+  Region& parameters = launch_.parameters();
+  Region* region =
+      parameters.holds(address, bytes) ? &parameters : launch_.memory().find(address, bytes);
+  return recent_regions_[next_recent_++ % recent_regions_.size()] = region;
+}
+
+void Block::look_for_progress(Warp& warp, const Op& op) {
+  next_look_ = work_ + kWorkBetweenLooks;
+  if (launch_.still_patient(work_ - work_at_progress_)) return;
+  report(warp, first_lane(warp.active()), Kind::NoProgress, warp.site_of(op),
+         [&](Finding& finding) {
+           finding.message =
+               "is still in this loop after hundreds of millions of steps in which nothing new was "
+               "stored and no warp "
+               "ended. Check that the loop's condition can become false, and that what it waits "
+               "for can happen";
+         });
+  throw Fault{Fault::Endless};
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,100 @@
+// A thread block: its warps, shared memory and barriers. One object runs many blocks in turn.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <unordered_map>
+
+#include "simulator/checks/ordering.hpp"
+#include "simulator/machine/launch.hpp"
+#include "simulator/machine/warp.hpp"
+
+namespace warplab::sim {
+
+constexpr int kBarriers = 16;
+
+// The low bits of a barrier op's mode. Its inputs are the id, the thread count (0 for all) and
+// the predicate.
+enum class BarrierKind : uint8_t { Wait, Arrive, Count, All, Any };
+constexpr uint32_t kBarrierKindBits = 7;
+constexpr uint32_t kBarrierMayDiverge = 8;  // threads may wait at different instructions
+
+class Block {
+ public:
+  explicit Block(Launch& launch);
+
+  void start(uint64_t index);
+  // True once every thread has exited; false if all that are left wait for another block.
+  bool run();
+
+  Launch& launch() const { return launch_; }
+  const Program& program() const { return launch_.program(); }
+  const LaunchShape& shape() const { return launch_.shape(); }
+  uint64_t index() const { return index_; }
+  Ordering& ordering() { return ordering_; }
+  Tally* tallies() { return tallies_.data(); }
+  uint64_t work() const { return work_; }
+  Journal::Cursor& journal() { return journal_; }
+
+  // The array in whose stretch of addresses this one lies, or null.
+  Region* shared_array_near(uint64_t address);
+  // As GlobalMemory::find, with the kernel's parameters too.
+  Region* global_region(uint64_t address, uint64_t bytes);
+  uint32_t shared_size() const { return static_cast<uint32_t>(shared_.size()); }
+  std::unordered_map<uint32_t, Origin>& shared_origins() { return shared_origins_; }
+
+  template <class... Parameters, class... Arguments>
+  void tell(void (Observer::*event)(Parameters...), Arguments&&... arguments) {
+    for (const std::unique_ptr<Observer>& observer : observers_) ((*observer).*event)(arguments...);
+  }
+
+  // False if the warp need not wait.
+  bool arrive(Warp& warp, const Op& op, uint32_t id, uint32_t threads);
+
+  // Counts work towards the limit that ends an endless kernel.
+  void add_work(uint64_t amount) { work_ += amount; }
+  void spend(Warp& warp, const Op& op, uint64_t amount) {
+    if ((work_ += amount) >= next_look_) look_for_progress(warp, op);
+  }
+  void note_progress() { work_at_progress_ = work_; }
+
+  // `describe` is called for a line's first finding only. Its message goes on from "thread 3 of
+  // block 0 ".
+  template <class Describe>
+  void report(const Warp& warp, int lane, Kind kind, Site site, Describe describe, Site other = 0) {
+    if (Finding* finding = launch_.note_finding(kind, site, other, index_, warp.thread(lane)))
+      describe(*finding);
+  }
+
+ private:
+  struct Barrier {
+    uint32_t threads = 0;  // that it waits for; 0 for all
+    Mask arrived = 0;      // warps that have gone on
+  };
+
+  bool release_barriers();
+  bool release_if_complete(uint32_t id);
+  void check_same_barrier(Mask waiting, bool stuck);
+  void look_for_progress(Warp& warp, const Op& op);
+
+  Launch& launch_;
+  uint64_t index_ = 0;
+  std::vector<uint8_t> shared_;
+  std::vector<uint8_t> shared_written_;
+  std::vector<Region> shared_arrays_;
+  std::unordered_map<uint32_t, Origin> shared_origins_;  // of garbage that was stored, by byte
+  std::array<Region*, 4> recent_regions_{};
+  size_t next_recent_ = 0;
+  Journal::Cursor journal_;
+  Ordering ordering_;
+  std::vector<Tally> tallies_;
+  std::deque<Warp> warps_;
+  std::vector<Warp::Stop> stops_;
+  std::array<Barrier, kBarriers> barriers_;
+  std::vector<std::unique_ptr<Observer>> observers_;
+  uint64_t work_ = 0;
+  uint64_t work_at_progress_ = 0;
+  uint64_t next_look_ = 0;
+};
+
+}  // namespace warplab::sim

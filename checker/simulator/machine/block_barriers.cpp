@@ -1,0 +1,110 @@
+// A warp counts as having reached a barrier when all its living lanes wait at it.
+#include <fmt/core.h>
+
+#include "simulator/machine/block.hpp"
+
+namespace warplab::sim {
+
+bool Block::arrive(Warp& warp, const Op& op, uint32_t id, uint32_t threads) {
+  barriers_[id].threads = threads;
+  if (static_cast<BarrierKind>(op.mode & kBarrierKindBits) != BarrierKind::Arrive) return true;
+  launch_.require_order();
+  tell(&Observer::on_partial_sync);
+  ordering_.arrive(id, warp.index());
+  barriers_[id].arrived |= lane_bit(warp.index());
+  release_if_complete(id);
+  return false;
+}
+
+bool Block::release_barriers() {
+  Mask ids = 0;
+  for (size_t i = 0; i < warps_.size(); ++i) {
+    if (stops_[i] == Warp::Stop::AtBarrier)
+      ids |= lane_bit(static_cast<int>(warps_[i].paths()[0].barrier));
+  }
+  bool released = false;
+  for_lanes(ids, [&](int id) { released |= release_if_complete(id); });
+  return released;
+}
+
+bool Block::release_if_complete(uint32_t id) {
+  Mask living = 0;
+  Mask waiting = 0;
+  for (int i = 0; i < static_cast<int>(warps_.size()); ++i) {
+    const std::vector<Warp::Path>& paths = warps_[i].paths();
+    const auto here = [&](const Warp::Path& path) { return path.barrier == id; };
+    if (stops_[i] != Warp::Stop::Exited) living |= lane_bit(i);
+    if (stops_[i] == Warp::Stop::AtBarrier && std::all_of(paths.begin(), paths.end(), here))
+      waiting |= lane_bit(i);
+  }
+  Barrier& barrier = barriers_[id];
+  const Mask present = waiting | barrier.arrived;
+  const bool enough =
+      barrier.threads > 0 && static_cast<uint32_t>(lane_count(present) * kLanes) >= barrier.threads;
+  if (!enough && (living & ~present) != 0) return false;
+
+  if (barrier.threads == 0) check_same_barrier(waiting, false);
+  if (waiting == living && barrier.arrived == 0) {
+    tell(&Observer::on_block_barrier);
+    ordering_.block_barrier();
+  } else {
+    launch_.require_order();
+    tell(&Observer::on_partial_sync);
+    ordering_.named_barrier(id, waiting);
+  }
+  barrier.arrived = 0;
+
+  uint32_t threads = 0;
+  uint32_t votes = 0;
+  for_lanes(waiting, [&](int i) {
+    for (const Warp::Path& path : warps_[i].paths()) {
+      const Op& op = program().ops[path.pc];
+      if (op.outs == 0) continue;
+      warps_[i].garbage().check_use(op, op.in[2], path.lanes, Garbage::Use::Branch);
+      threads += lane_count(path.lanes);
+      votes += lane_count(path.lanes & mask_of(warps_[i].lanes<uint32_t>(op.in[2])));
+    }
+  });
+  for_lanes(waiting, [&](int i) {
+    warps_[i].pass_barrier(votes, threads);
+    stops_[i] = Warp::Stop::Preempted;
+  });
+  return true;
+}
+
+void Block::check_same_barrier(Mask waiting, bool stuck) {
+  const Warp* first_warp = nullptr;
+  const Warp::Path* first = nullptr;
+  const auto complain = [&](const Warp& warp, const Warp::Path& path) {
+    const Site site = first_warp->site_of(*first);
+    const Site other = warp.site_of(path);
+    const auto describe = [&](Finding& finding) {
+      finding.other = {other, index_, warp.thread(first_lane(path.lanes))};
+      finding.message =
+          (&path == first
+               ? std::string("waits at this barrier for threads that never come")
+               : fmt::format("waits at this barrier while {} waits at another, at {}",
+                             launch_.describe(*finding.other), launch_.describe(other, site))) +
+          ". Every thread of a block must reach the same __syncthreads(): take it out of the "
+          "branch, "
+          "or give all threads the same number of turns of the loop";
+    };
+    report(*first_warp, first_lane(first->lanes), Kind::BarrierDivergence, site, describe, other);
+  };
+  for (const Warp& warp : warps_) {
+    if (!has_lane(waiting, warp.index())) continue;
+    for (const Warp::Path& path : warp.paths()) {
+      if (first == nullptr) {
+        first_warp = &warp;
+        first = &path;
+      }
+      const bool same = path.pc == first->pc && path.barrier == first->barrier;
+      if (same || (!stuck && (program().ops[path.pc].mode & kBarrierMayDiverge) != 0)) continue;
+      complain(warp, path);
+      return;
+    }
+  }
+  if (stuck && first != nullptr) complain(*first_warp, *first);
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,65 @@
+// What the machine tells its observers. Each check and counter is one.
+#pragma once
+
+#include "simulator/machine/region.hpp"
+#include "simulator/program/op.hpp"
+
+namespace warplab::sim {
+
+template <class T>
+using PerLane = std::array<T, kLanes>;
+
+enum class Intent : uint8_t { Read, Write, Atomic };
+
+// One memory instruction of one warp, in one space, before any address has been checked.
+struct Request {
+  const Op* op;
+  Intent intent;
+  Space space;
+  int size;
+  Mask lanes;
+  PerLane<uint64_t> address;
+};
+
+// The lanes of a request that fall inside one region of global or shared memory. It comes before
+// the memory changes.
+struct Access {
+  const Request& request;
+  Region& region;
+  Mask lanes;
+  const uint8_t* data;  // for a write: `size` bytes for each lane
+
+  uint64_t offset(int lane) const { return request.address[lane] - region.base; }
+};
+
+// Where each lane's texels lie in memory.
+struct Fetch {
+  const Op* op;
+  Mask lanes;
+  bool filtered;
+  int texel_size;
+  int texels;                                // for each lane
+  PerLane<std::array<uint64_t, 8>> address;  // 0 for the border
+};
+
+class Observer {
+ public:
+  Observer() = default;
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
+  virtual ~Observer() = default;
+
+  virtual void on_block_start() {}
+  virtual void on_block_end() {}
+  virtual void on_request(Warp& /*warp*/, const Request& /*request*/) {}
+  virtual void on_access(Warp& /*warp*/, const Access& /*access*/) {}
+  virtual void on_fetch(Warp& /*warp*/, const Fetch& /*fetch*/) {}
+  virtual void on_divergence(Warp& /*warp*/, const Op& /*branch*/, Mask /*taken*/,
+                             Mask /*not_taken*/) {}
+  // All of the block's threads have met.
+  virtual void on_block_barrier() {}
+  // Some of them are about to.
+  virtual void on_partial_sync() {}
+};
+
+}  // namespace warplab::sim

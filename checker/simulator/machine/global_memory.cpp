@@ -1,0 +1,128 @@
+#include "simulator/machine/global_memory.hpp"
+
+#include <sys/mman.h>
+
+#include <cstdlib>
+
+#include "simulator/machine/geometry.hpp"
+#include "simulator/program/program.hpp"
+
+namespace warplab::sim {
+namespace {
+
+using Kind = Region::Kind;
+
+constexpr size_t kWorthMapping = 128 << 10;
+constexpr uint64_t kAlignment = 512;
+constexpr uint64_t kHostGap = 4096;    // on both sides of memory that the host can reach
+constexpr uint64_t kReach = 32 << 20;  // how far from a region an address may be and still be its
+constexpr uint64_t kUsedByTheDriver = 520 << 20;
+
+// A program that allocates in a loop must not run out of addresses.
+uint64_t gap_after(size_t allocations) {
+  if (allocations < 4096) return uint64_t{1} << 30U;
+  return allocations < 100'000 ? 2 * kReach : 1 << 16;
+}
+
+bool takes_device_memory(Kind kind) { return kind != Kind::Pinned && kind != Kind::Registered; }
+
+}  // namespace
+
+Zeros::Zeros(size_t size) {
+  void* memory = size < kWorthMapping ? std::calloc(size + 1, 1)
+                                      : mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory != MAP_FAILED) memory_ = {static_cast<uint8_t*>(memory), Release{size}};
+}
+
+void Zeros::Release::operator()(uint8_t* memory) const {
+  if (size < kWorthMapping) {
+    std::free(memory);
+  } else {
+    munmap(memory, size);
+  }
+}
+
+Region* GlobalMemory::allocate(uint64_t size, Kind kind) {
+  if (size > (takes_device_memory(kind) ? bytes_free() : limits::kMemorySize)) return nullptr;
+  Allocation allocation{{kind, next_address_, size}};
+  Region& region = allocation.region;
+  const bool on_host = region.host_can_reach();
+  allocation.data = Zeros(size + (on_host ? 3 * kHostGap : 0));
+  if (!on_host) allocation.written = Zeros(size);
+  if (allocation.data.get() == nullptr || (!on_host && allocation.written.get() == nullptr))
+    return nullptr;
+
+  region.data = allocation.data.get();
+  region.written = allocation.written.get();
+  // What the host stores directly cannot be seen, and variables start as zeros.
+  region.all_written = on_host || kind == Kind::Variable || kind == Kind::Constant;
+  if (on_host) {
+    const auto start = reinterpret_cast<uint64_t>(region.data);
+    region.base = round_up(start + kHostGap, kHostGap);
+    region.data += region.base - start;
+    // The host may be giving out addresses again that freed regions had.
+    allocations_.erase(allocations_.lower_bound(start),
+                       allocations_.upper_bound(region.base + size));
+  } else {
+    next_address_ += round_up(size, kAlignment) + gap_after(allocations_.size());
+  }
+  if (takes_device_memory(kind)) bytes_used_ += round_up(size, kAlignment);
+  const uint64_t base = region.base;
+  return &(allocations_[base] = std::move(allocation)).region;
+}
+
+Region* GlobalMemory::register_host(void* memory, uint64_t size) {
+  const auto base = reinterpret_cast<uint64_t>(memory);
+  allocations_[base] = {
+      {Kind::Registered, base, size, static_cast<uint8_t*>(memory), nullptr, true}};
+  return &allocations_[base].region;
+}
+
+void GlobalMemory::release(Region& region) {
+  if (takes_device_memory(region.kind)) bytes_used_ -= round_up(region.size, kAlignment);
+  region.freed = true;
+  region.last_store = nullptr;
+  Allocation& allocation = allocations_.at(region.base);
+  allocation.data = Zeros();
+  allocation.written = Zeros();
+}
+
+void GlobalMemory::release_all() {
+  for (auto& [base, allocation] : allocations_) {
+    Region& region = allocation.region;
+    if (!region.freed && region.find_name) release(region);
+  }
+}
+
+Region* GlobalMemory::find(uint64_t address, uint64_t bytes) {
+  auto after = allocations_.upper_bound(address);
+  if (after == allocations_.begin()) return nullptr;
+  Region& region = (--after)->second.region;
+  return !region.freed && region.holds(address, bytes) ? &region : nullptr;
+}
+
+const Region* GlobalMemory::nearest(uint64_t address) const {
+  const Region* best = nullptr;
+  uint64_t best_distance = ~uint64_t{0};
+  const auto consider = [&](const Region& region) {
+    const uint64_t end = region.base + region.size;
+    const uint64_t distance =
+        address < region.base ? region.base - address : address - std::min(address, end);
+    const uint64_t reach = region.host_can_reach() ? kHostGap : kReach + 8 * region.size;
+    if (distance >= std::min(best_distance, reach)) return;
+    best = &region;
+    best_distance = distance;
+  };
+  const auto after = allocations_.upper_bound(address);
+  if (after != allocations_.begin()) consider(std::prev(after)->second.region);
+  if (after != allocations_.end()) consider(after->second.region);
+  return best;
+}
+
+uint64_t GlobalMemory::bytes_free() const {
+  const uint64_t used = kUsedByTheDriver + bytes_used_;
+  return used < limits::kMemorySize ? limits::kMemorySize - used : 0;
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,177 @@
+#include "simulator/machine/launch.hpp"
+
+#include <fmt/core.h>
+
+#include <list>
+
+#include "simulator/machine/block.hpp"
+#include "support/files.hpp"
+#include "support/parallel.hpp"
+
+namespace warplab::sim {
+namespace {
+
+constexpr uint64_t kWorthThreads = 100'000;  // ops
+
+// Another thread has thrown Retry.
+struct Abandoned {};
+
+}  // namespace
+
+Launch::Launch(Device& device, const Program& program, LaunchShape shape, Region& parameters,
+               Care care)
+    : device_(device),
+      program_(program),
+      shape_(shape),
+      parameters_(parameters),
+      care_(std::move(care)) {}
+
+Launch::~Launch() = default;
+
+Block& Launch::add_block() { return *blocks_.emplace_back(std::make_unique<Block>(*this)); }
+
+void Launch::run(const std::vector<uint64_t>& sample) {
+  sample_ = sample;
+  const uint64_t count = sample.empty() ? shape_.grid.count() : sample.size();
+  // The first block shows how long the rest will take, and whether they need order.
+  Block& first = add_block();
+  first.start(block_at(next_++));
+  if (!first.run()) {
+    run_in_order(&first, count);
+    return;
+  }
+  uint64_t ops = 0;
+  for (const Tally& tally : tallies()) ops += tally.warps;
+  if (care_.in_order || device_.host_threads == 1 || count < 3 || ops * count < kWorthThreads) {
+    run_in_order(nullptr, count);
+  } else {
+    run_in_parallel(count);
+  }
+}
+
+// A block that waits for another stays, while as many start as a GPU would hold at once.
+void Launch::run_in_order(Block* waiting_block, uint64_t count) {
+  const uint64_t resident =
+      limits::kMultiprocessors * std::min<uint64_t>(limits::kBlocksPerMultiprocessor,
+                                                    limits::kThreadsPerMultiprocessor /
+                                                        round_up(shape_.block.count(), kLanes));
+  std::list<Block*> waiting;
+  std::vector<Block*> idle;
+  if (waiting_block != nullptr) {
+    waiting.push_back(waiting_block);
+  } else {
+    idle.push_back(blocks_[0].get());
+  }
+  while (next_ < count || !waiting.empty()) {
+    // Doubling keeps the work of going round the waiting blocks in proportion.
+    for (size_t n = waiting.size() + 1; n > 0 && next_ < count && waiting.size() < resident; --n) {
+      if (idle.empty()) idle.push_back(&add_block());
+      idle.back()->start(block_at(next_++));
+      if (idle.back()->run()) continue;
+      waiting.push_back(idle.back());
+      idle.pop_back();
+    }
+    waiting_blocks_ = waiting.size();
+    waiting.remove_if([&](Block* block) {
+      if (!block->run()) return false;
+      idle.push_back(block);
+      for (Block* other : waiting) other->note_progress();
+      return true;
+    });
+  }
+}
+
+void Launch::run_in_parallel(uint64_t count) {
+  const auto threads = static_cast<int>(std::min<uint64_t>(device_.host_threads, count - next_));
+  while (static_cast<int>(blocks_.size()) < threads) add_block();
+  // Neighbouring blocks touch the same pages, so each thread takes a run of them.
+  const uint64_t run = std::clamp<uint64_t>(count / threads / 16, 1, 1024);
+  std::atomic<uint64_t> next{next_};
+  parallel_ = true;
+  const auto work = [&](size_t thread) {
+    Block& block = *blocks_[thread];
+    try {
+      for (uint64_t start = next.fetch_add(run); start < count; start = next.fetch_add(run)) {
+        for (uint64_t i = start; i < std::min(start + run, count) && !abandoned_; ++i) {
+          block.start(block_at(i));
+          while (!block.run()) {
+          }
+        }
+        if (abandoned_) return;
+      }
+    } catch (const Abandoned&) {
+      return;
+    } catch (const Fault&) {
+      abandoned_ = true;
+      throw Retry{{true}};
+    } catch (...) {
+      abandoned_ = true;
+      throw;
+    }
+  };
+  parallel_for(threads, work, threads);
+  parallel_ = false;
+}
+
+void Launch::require_order() {
+  if (parallel_) throw Retry{{true}};
+  care_.in_order = true;
+}
+
+void Launch::require_last_attempt() {
+  if (!care_.watch_all_reads) throw Retry{{true, true}};
+}
+
+Finding* Launch::note_finding(Kind kind, Site site, Site other, uint64_t block, int thread) {
+  require_order();
+  return findings_.note(kind, {site, block, thread}, other);
+}
+
+bool Launch::still_patient(uint64_t work_without_progress) {
+  if (abandoned_) throw Abandoned{};
+  // In parallel, give up sooner: the whole wait would have to be made again in order.
+  // So does a rehearsal, whose verdict on progress is not used.
+  const uint64_t haste = (parallel_ ? 4 : 1) * (program_.debug ? 8 : 1);
+  return work_without_progress * std::max(waiting_blocks_, haste) < device_.patience;
+}
+
+void Launch::print(uint64_t block, const std::string& text) {
+  const std::lock_guard lock(print_mutex_);
+  printed_[block] += text;
+}
+
+std::string Launch::printed() const {
+  std::string text;
+  for (const auto& [block, part] : printed_) text += part;
+  return text;
+}
+
+std::vector<Tally> Launch::tallies() const {
+  std::vector<Tally> sum(program_.ops.size());
+  for (const std::unique_ptr<Block>& block : blocks_) {
+    for (size_t i = 0; i < sum.size(); ++i) sum[i] += block->tallies()[i];
+  }
+  return sum;
+}
+
+std::string Launch::describe(const Party& party) const {
+  return fmt::format("thread {} of block {}", shape_.block.name_of(party.thread),
+                     shape_.grid.name_of(party.block));
+}
+
+std::string Launch::describe(Site site, Site from) const {
+  const SourceLine& place = program_.sites[site];
+  if (site == from) return "this same line";
+  if (place.file == program_.sites[from].file) return fmt::format("line {}", place.line);
+  return fmt::format("{}:{}", fs::path(place.file).filename().string(), place.line);
+}
+
+std::string Launch::describe(const Region& region) const {
+  const std::string name =
+      region.name.empty() && region.find_name ? region.find_name() : region.name;
+  if (region.kind == Region::Kind::Shared) return fmt::format("the shared array `{}`", name);
+  if (name.empty()) return "an allocation";
+  return name.find(' ') == std::string::npos ? fmt::format("`{}`", name) : name;
+}
+
+}  // namespace warplab::sim

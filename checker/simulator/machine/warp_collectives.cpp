@@ -1,0 +1,108 @@
+// Shuffles, votes and warp barriers wait until every living lane in their mask has come to one of
+// the same kind, though not always the same one. in[0] is the mask.
+#include <fmt/core.h>
+
+#include "simulator/machine/block.hpp"
+
+namespace warplab::sim {
+namespace {
+
+using State = Warp::Path::State;
+
+}  // namespace
+
+Mask Warp::named_by(const Path& path, int lane) {
+  return lanes<uint32_t>(program_.ops[path.pc].in[0])[lane];
+}
+
+bool Warp::try_collectives() {
+  for (const Path& first : paths_) {
+    if (first.state != State::AtCollective) continue;
+    const Op& op = program_.ops[first.pc];
+    PerLane<Mask> named{};
+    Mask waiting = 0;
+    for (const Path& path : paths_) {
+      const Op& other = program_.ops[path.pc];
+      if (path.state != State::AtCollective || other.run != op.run || other.mode != op.mode)
+        continue;
+      blend(named.data(), *reinterpret_cast<const PerLane<Mask>*>(lanes<Mask>(other.in[0])),
+            path.lanes);
+      waiting |= path.lanes;
+    }
+    // A group is ready when all its lanes wait with the same mask.
+    Mask ready = 0;
+    for (Mask left = waiting; left != 0;) {
+      const Mask mask = named[first_lane(left)];
+      Mask group = 0;
+      for (int lane = 0; lane < kLanes; ++lane)
+        group |= named[lane] == mask ? kLaneBits<Mask>[lane] : 0;
+      group &= waiting;
+      if ((mask & alive_ & ~group) == 0) ready |= group;
+      left &= ~group;
+    }
+    if (ready == 0) continue;
+    run_collective(op, ready);
+    return true;
+  }
+  return false;
+}
+
+// Nothing else can run, so the lanes that are missing will never come.
+void Warp::force_collective() {
+  const auto waits = [](const Path& path) { return path.state == State::AtCollective; };
+  const Path path = *std::find_if(paths_.begin(), paths_.end(), waits);
+  const int lane = first_lane(path.lanes);
+  const Mask mask = named_by(path, lane);
+  Mask missing = mask & alive_ & ~path.lanes;
+  block_.report(*this, lane, Kind::WarpMask, site_of(path), [&](Finding& finding) {
+    const char* why = missing != 0 ? "never comes to it" : "gives another mask";
+    for_lanes(missing != 0 ? 0 : mask & path.lanes, [&](int other) {
+      if (named_by(path, other) != mask) missing |= lane_bit(other);
+    });
+    finding.message = fmt::format(
+        "waits here for the lanes in the mask {:#010x}, but lane {} {}. Every lane in the mask "
+        "must make "
+        "the call with the same mask: move it out of the branch, or take the mask from "
+        "__ballot_sync before the branch",
+        mask, first_lane(missing), why);
+  });
+  run_collective(program_.ops[path.pc], path.lanes);
+}
+
+void Warp::run_collective(const Op& kind, Mask meeting) {
+  exchange_.lanes = meeting;
+  for (const Path& path : paths_) {
+    const Op& op = program_.ops[path.pc];
+    for_lanes(path.lanes & meeting, [&](int lane) {
+      exchange_.members[lane] = named_by(path, lane);
+      exchange_.source[lane] = -1;
+      for (int i = 1; i < op.ins; ++i) exchange_.in[i - 1][lane] = input(op, i, lane);
+      if (has_lane(exchange_.members[lane], lane)) return;
+      block_.report(*this, lane, Kind::WarpMask, site_of(path), [&](Finding& finding) {
+        finding.message = fmt::format(
+            "is lane {}, and makes this call with the mask {:#010x}, which leaves it out. The mask "
+            "must "
+            "name every lane that calls: 0xffffffff for a whole warp",
+            lane, exchange_.members[lane]);
+      });
+    });
+  }
+  kind.run(*this, kind);
+  garbage_.exchange(exchange_);
+
+  for (size_t i = 0, count = paths_.size(); i < count; ++i) {
+    const Path path = paths_[i];
+    const Op& op = program_.ops[path.pc];
+    const Mask going = path.lanes & meeting;
+    if (going == 0) continue;
+    for (int k = 0; k < op.outs; ++k) {
+      for_lanes(going, [&](int lane) {
+        set(op.out[k], has_lane(op.wide_outs, k), lane, exchange_.out[k][lane]);
+      });
+    }
+    paths_[i].lanes &= ~going;
+    paths_.push_back({going, path.pc + 1, path.frame, State::Ready, 0, path.last_poll});
+  }
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,70 @@
+#include "simulator/program/library.hpp"
+
+#include <cxxabi.h>
+
+#include <cstdlib>
+#include <memory>
+
+#include "simulator/environment.hpp"
+#include "support/paths.hpp"
+#include "support/text.hpp"
+
+namespace warplab::sim {
+
+LoadedModule& Library::add(ptx::Module syntax) {
+  LoadedModule& module = modules_.emplace_back();
+  module.syntax = std::move(syntax);
+  for (const ptx::Function& function : module.syntax.functions) {
+    if (!function.defined) continue;
+    module.functions[function.name] = &function;
+    module.addresses[function.name] = next_function_ += 16;
+  }
+  for (const ptx::Variable& variable : module.syntax.variables) {
+    if (!variable.external || variable.space == "shared")
+      module.variables[variable.name] = &variable;
+  }
+  return module;
+}
+
+const LoadedModule* Library::definer(const LoadedModule& home, const std::string& name) const {
+  const auto defines = [&](const LoadedModule& module) {
+    return module.functions.count(name) + module.variables.count(name) > 0;
+  };
+  if (defines(home)) return &home;
+  for (const LoadedModule& module : modules_) {
+    if (defines(module)) return &module;
+  }
+  return nullptr;
+}
+
+std::string readable_name(const std::string& mangled) {
+  const size_t start = mangled.find("_Z");  // separate compilation puts a prefix on static names
+  if (start == std::string::npos) return mangled;
+  const std::unique_ptr<char, decltype(&std::free)> demangled(
+      abi::__cxa_demangle(mangled.c_str() + start, nullptr, nullptr, nullptr), std::free);
+  if (!demangled) return mangled;
+  std::string name;
+  int angles = 0;
+  int parentheses = 0;
+  for (const char c : std::string_view(demangled.get())) {
+    if (angles == 0 && (c == '(' || c == ')')) {
+      parentheses += c == '(' ? 1 : -1;
+    } else if (parentheses == 0) {
+      angles += (c == '<' ? 1 : 0) - (c == '>' ? 1 : 0);
+      name += c;
+      if (angles == 0 && (c == ':' || c == ' ')) name.clear();
+    }
+  }
+  return name;
+}
+
+bool is_user_file(const std::string& path) {
+  if (path.empty() || path[0] != '/' || belongs_to_toolchain(path)) return false;
+  for (const std::string& prefix : split(environment(kLibraryPathsVariable), '\n')) {
+    if (starts_with(path, prefix)) return false;
+  }
+  std::error_code ignored;
+  return fs::exists(path, ignored);  // the toolkit's own libraries name files that are not here
+}
+
+}  // namespace warplab::sim

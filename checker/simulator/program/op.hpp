@@ -1,0 +1,128 @@
+// An instruction, decoded once into a form that runs for 32 lanes at a time.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace warplab::sim {
+
+constexpr int kLanes = 32;
+
+using Mask = uint32_t;  // a bit for each lane
+constexpr Mask kAllLanes = ~Mask{0};
+
+constexpr Mask lane_bit(int lane) { return Mask{1} << static_cast<unsigned>(lane); }
+constexpr bool has_lane(Mask mask, int lane) { return (mask & lane_bit(lane)) != 0; }
+inline int first_lane(Mask mask) { return __builtin_ctz(mask); }
+inline int lane_count(Mask mask) { return __builtin_popcount(mask); }
+
+template <class Work>
+void for_lanes(Mask mask, Work work) {
+  for (; mask != 0; mask &= mask - 1) work(first_lane(mask));
+}
+
+// While a function is being decoded, a virtual register. Afterwards, the index of a slot of 32
+// words; a 64-bit register takes two slots. A predicate is a word of all ones or all zeros.
+using Reg = uint32_t;
+constexpr Reg kNoReg = ~Reg{0};
+
+// An index into Program::sites: a line of the user's source. 0 is none.
+using Site = uint32_t;
+
+class Warp;
+struct Op;
+using Handler = void (*)(Warp&, const Op&);
+
+enum class Flow : uint8_t { Next, Branch, Call, Return, Exit, Barrier, Collective };
+enum class Space : uint8_t { Generic, Global, Shared, Local, Constant };
+
+// How garbage in an op's inputs reaches its result. See checks/garbage.hpp.
+enum class Spread : uint8_t {
+  All,     // any garbage spoils the whole result
+  Upward,  // as a carry does
+  Union,   // bit by bit, and two garbage bits do not cancel
+  Moved,   // bits are moved or masked: only those that change with the garbage are spoiled
+  Scaled,  // the whole result, but only if it changes with the garbage (x * 0 does not)
+  Select,  // as Moved, unless the condition is garbage
+  Own,     // the handler sees to it
+};
+
+// The part of a multiprocessor that an op keeps busy. `None` costs nothing: the assembler folds it
+// away, or it is one of several ops that stand for one instruction.
+enum class Unit : uint8_t {
+  None,
+  Logic,
+  Multiply,
+  Float,
+  Double,
+  Special,
+  Memory,
+  Texture,
+  Control
+};
+constexpr int kUnits = 9;
+
+// What the passes over decoded code need to recognise.
+enum class Form : uint8_t {
+  Other,
+  Copy,
+  Add,
+  Subtract,
+  Multiply,
+  MultiplyAdd,
+  ShiftLeft,
+  And,
+  Or,
+  Parameter,
+  FusableMultiply,  // floating point, with no rounding mode named
+  FusableAdd,
+  FusableSubtract,
+  FloatNegate,
+  Load,
+  Store,
+  Atomic,
+  Fence,
+  Shuffle,
+};
+
+struct Op {
+  Handler run = nullptr;
+  std::array<Reg, 5> out{};
+  std::array<Reg, 6> in{};
+  Reg guard = kNoReg;
+  uint8_t outs = 0;
+  uint8_t ins = 0;
+  uint8_t wide_outs = 0;  // a bit for each that has 64 bits
+  uint8_t wide_ins = 0;
+  bool guard_negated = false;
+  Flow flow = Flow::Next;
+  Spread spread = Spread::All;
+  Unit unit = Unit::None;
+  uint8_t weight = 1;    // the machine instructions that it becomes
+  bool doubles = false;  // a conversion to or from double
+  Form form = Form::Other;
+
+  // Memory ops. The address is in[0] + offset.
+  Space space = Space::Generic;
+  uint8_t element_size = 0;
+  uint8_t size = 0;  // of the whole access
+  // What the assembler makes of a shared access that it merges with its neighbours: the size of
+  // the merged access, whose address is `merged_back` bytes lower, or 0 if another op stands for
+  // it.
+  uint8_t merged_size = 0;
+  uint8_t merged_back = 0;
+  bool in_frame = false;    // a call's parameter: the address is the frame's base + offset
+  bool overwrites = false;  // an atomic whose new value does not depend on the old
+  bool compares = false;    // an atomic that may leave the value alone: CAS, min, max and the like
+  bool is_volatile = false;
+  bool strong = false;    // atomic, or as good as: races with no other strong access
+  bool releases = false;  // has a fence before it
+  bool block_scope = false;
+  int64_t offset = 0;
+
+  uint64_t mode = 0;    // the handler's own
+  uint32_t target = 0;  // of a branch; or an index into Program::calls or Program::unsupported
+  Site site = 0;
+};
+
+}  // namespace warplab::sim

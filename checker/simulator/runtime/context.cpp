@@ -1,0 +1,143 @@
+#include "simulator/runtime/context.hpp"
+
+#include <dlfcn.h>
+
+#include <csignal>
+
+#include "build_config.hpp"
+#include "simulator/environment.hpp"
+#include "simulator/runtime/host_lines.hpp"
+#include "simulator/runtime/report.hpp"
+#include "support/parallel.hpp"
+#include "support/text.hpp"
+
+namespace warplab::sim {
+namespace {
+
+thread_local cudaError_t last_error = cudaSuccess;
+
+uint64_t setting(const char* variable, uint64_t usual) {
+  const uint64_t value = std::strtoull(environment(variable).c_str(), nullptr, 10);
+  return value > 0 ? value : usual;
+}
+
+// Never destroyed, since the program's own destructors may make calls.
+Context& the_context() {
+  static Context& context = *new Context;
+  return context;
+}
+
+void flush_printed() {
+  const std::string text = std::exchange(the_context().printed, "");
+  std::fwrite(text.data(), 1, text.size(), stdout);
+}
+
+// Nothing was damaged if the address is the device's, so it is safe to do this much here.
+void explain_segmentation_fault(int signal, siginfo_t* info, void* /*registers*/) {
+  std::signal(signal, SIG_DFL);
+  const Region* region =
+      the_context().device.memory.nearest(reinterpret_cast<uint64_t>(info->si_addr));
+  if (region == nullptr || region->host_can_reach()) return;
+  std::fflush(nullptr);
+  report_place("stopped", CallStack::here().line(),
+               "Host code followed a pointer to device memory. Use cudaMemcpy, or allocate with "
+               "cudaMallocManaged");
+}
+
+// The toolkit's own runtime has the words for each error, and needs no GPU to give them.
+const char* ask_the_toolkit(const char* function, cudaError_t error) {
+  static void* const kRuntime = dlopen(config::kCudaRuntime, RTLD_LAZY | RTLD_LOCAL);
+  void* const found = kRuntime != nullptr ? dlsym(kRuntime, function) : nullptr;
+  return found != nullptr ? reinterpret_cast<const char* (*)(cudaError_t)>(found)(error)
+                          : "unrecognized error code";
+}
+
+}  // namespace
+
+Context::Context() {
+  device.patience = setting(kPatienceVariable, kUsualPatience);
+  device.host_threads = static_cast<int>(setting(kThreadsVariable, core_count()));
+  std::atexit(flush_printed);
+  struct sigaction action{};
+  action.sa_sigaction = explain_segmentation_fault;
+  action.sa_flags = SA_SIGINFO;
+  sigaction(SIGSEGV, &action, nullptr);
+}
+
+void Context::synchronise() {
+  flush_printed();
+  fault_seen = fault != cudaSuccess;
+  if (fault_seen) throw Refusal{fault};
+}
+
+void Context::check_stream(cudaStream_t stream) {
+  constexpr uint64_t kLastBuiltIn = 2;  // cudaStreamPerThread
+  if (bit_cast<uint64_t>(stream) > kLastBuiltIn) streams.at(stream);
+}
+
+Region& Context::allocate(uint64_t size, Region::Kind kind) {
+  Region* region = device.memory.allocate(size, kind);
+  require(
+      region != nullptr, cudaErrorMemoryAllocation,
+      "It asks for {} bytes, and {} are free. Check the size for an overflow or a negative number",
+      size, device.memory.bytes_free());
+  region->find_name = [stack = CallStack::here()] { return stack.allocation_name(); };
+  return *region;
+}
+
+void Context::reset() {
+  flush_printed();
+  device.memory.release_all();
+  device.textures.clear();
+  modules.initialise_variables();
+  streams.clear();
+  events.clear();
+  arrays.clear();
+  fault = last_error = cudaSuccess;
+  fault_seen = false;
+}
+
+cudaError_t call_despite_faults(const char* name, const std::function<void(Context&)>& body) {
+  static auto& mutex = *new std::recursive_mutex;
+  const std::lock_guard lock(mutex);
+  try {
+    body(the_context());
+    return cudaSuccess;
+  } catch (const Refusal& refusal) {
+    if (!refusal.why.empty()) {
+      report_host_finding(
+          refusal.kind, CallStack::here().line(),
+          fmt::format("{} fails with {}. {}", name, cudaGetErrorName(refusal.code), refusal.why),
+          refusal.code == cudaErrorMemoryAllocation);
+    }
+    return last_error = refusal.code;
+  } catch (const std::bad_alloc&) {
+    lacks("the host memory to follow this much data");
+  } catch (const std::exception& error) {
+    lacks(fmt::format("a way to run this ({})", error.what()));
+  }
+}
+
+cudaError_t call(const char* name, const std::function<void(Context&)>& body) {
+  return call_despite_faults(name, [&](Context& context) {
+    if (context.fault_seen) throw Refusal{context.fault};
+    body(context);
+  });
+}
+
+void lacks(const std::string& what) {
+  flush_printed();
+  report_unsupported(what, CallStack::here().line());
+}
+
+}  // namespace warplab::sim
+
+using namespace warplab::sim;
+
+cudaError_t cudaPeekAtLastError() { return last_error; }
+cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
+const char* cudaGetErrorName(cudaError_t error) { return ask_the_toolkit(__func__, error); }
+const char* cudaGetErrorString(cudaError_t error) { return ask_the_toolkit(__func__, error); }
+
+// What the generated stand-ins for all other calls do.
+extern "C" void warplab_lacks_call(const char* name) { lacks(std::string("the call ") + name); }

@@ -1,0 +1,117 @@
+// The state of the simulated device, and the frame around every runtime call.
+//
+// Work runs at once, in the order that it is queued, which is one of the orders that streams allow.
+#pragma once
+
+#include <cuda_runtime_api.h>
+#include <fmt/core.h>
+
+#include "simulator/hooks.hpp"
+#include "simulator/machine/lanes.hpp"
+#include "simulator/machine/launch.hpp"
+#include "simulator/runtime/modules.hpp"
+
+namespace warplab::sim {
+
+// Thrown to fail a call.
+struct Refusal {
+  cudaError_t code;
+  std::string why;  // "" if failing is an ordinary answer, and no finding
+  const char* kind = "api-error";
+};
+
+template <class... Arguments>
+void require(bool condition, cudaError_t code, fmt::format_string<Arguments...> why,
+             Arguments&&... arguments) {
+  if (!condition) throw Refusal{code, fmt::format(why, std::forward<Arguments>(arguments)...)};
+}
+
+// Where a call puts its result.
+template <class T>
+T& result(T* pointer) {
+  require(pointer != nullptr, cudaErrorInvalidValue, "The pointer to its result is null");
+  return *pointer;
+}
+
+// Objects that the program knows by an opaque handle.
+template <class Handle, class Object>
+class Handles {
+ public:
+  explicit Handles(const char* noun) : noun_(noun) {}
+
+  Handle add(Object object) {
+    objects_.emplace(next_ += 16, std::move(object));
+    return bit_cast<Handle>(next_);
+  }
+  Object& at(Handle handle) {
+    const auto found = objects_.find(bit_cast<uint64_t>(handle));
+    require(found != objects_.end(), cudaErrorInvalidResourceHandle,
+            "The {} was never created, or has been destroyed", noun_);
+    return found->second;
+  }
+  void remove(Handle handle) {
+    at(handle);
+    objects_.erase(bit_cast<uint64_t>(handle));
+  }
+  void clear() { objects_.clear(); }
+
+ private:
+  const char* noun_;
+  uint64_t next_ = 0x1400'0000'0000;
+  std::map<uint64_t, Object> objects_;
+};
+
+struct Stream {
+  unsigned flags = 0;
+  int priority = 0;
+};
+
+struct Event {
+  unsigned flags = 0;
+  std::optional<double> time_us;
+};
+
+struct Array {
+  Region* memory;
+  cudaChannelFormatDesc format;
+  cudaExtent extent;  // as given: 0 for a dimension that it lacks
+  unsigned flags;
+
+  size_t texel_size() const { return (format.x + format.y + format.z + format.w) / 8; }
+  size_t pitch() const { return extent.width * texel_size(); }
+  size_t rows() const { return std::max<size_t>(extent.height, 1); }
+};
+
+struct Context {
+  Context();
+
+  // Prints what kernels have printed, and throws the error of one that has failed.
+  void synchronise();
+  void check_stream(cudaStream_t stream);
+  Region& allocate(uint64_t size, Region::Kind kind);
+  void reset();
+
+  Device device;
+  Modules modules{device.memory};
+  Handles<cudaStream_t, Stream> streams{"stream"};
+  Handles<cudaEvent_t, Event> events{"event"};
+  Handles<cudaArray_t, Array> arrays{"array"};
+  std::map<cudaTextureObject_t, std::pair<cudaResourceDesc, cudaTextureDesc>> texture_descriptions;
+  std::map<cudaLimit, size_t> limits;
+  unsigned flags = cudaDeviceMapHost;
+  double clock_us = 0;  // an estimate of the time that the device's work would have taken
+  Effort effort;
+  std::string printed;
+  cudaError_t fault = cudaSuccess;  // of a kernel; the host sees it when it next waits
+  bool fault_seen = false;          // from then on, every call fails with it
+};
+
+// Runs the body of a call under the lock. A Refusal becomes the call's error, and a finding.
+cudaError_t call(const char* name, const std::function<void(Context&)>& body);
+// The same for the few calls that still work after a kernel has failed.
+cudaError_t call_despite_faults(const char* name, const std::function<void(Context&)>& body);
+
+// Ends the process, naming the user's line.
+[[noreturn]] void lacks(const std::string& what);
+
+}  // namespace warplab::sim

@@ -1,0 +1,288 @@
+// Every copy and fill is one of a box: rows of bytes, in slices.
+#include "simulator/runtime/context.hpp"
+
+using namespace warplab::sim;
+
+namespace {
+
+// Rough rates, for the clock that events read.
+constexpr double kBusBytesPerUs = 25e3;
+constexpr double kDeviceBytesPerUs = 1.4e6;
+constexpr double kStartUs = 2;
+
+struct End {
+  uint64_t address;
+  size_t pitch = 0;
+  size_t rows = 0;  // in a slice
+  bool in_array = false;
+  Region* region = nullptr;  // null for ordinary host memory
+
+  uint64_t offset_of(size_t y, size_t z) const { return (z * rows + y) * pitch; }
+  uint64_t within(uint64_t offset) const { return address - region->base + offset; }
+  uint8_t* bytes(uint64_t offset) const {
+    return region != nullptr ? region->data + within(offset) : bit_cast<uint8_t*>(address + offset);
+  }
+  bool on_device() const { return region != nullptr && !region->host_can_reach(); }
+};
+
+End pitched(const void* pointer, size_t pitch = 0) { return {bit_cast<uint64_t>(pointer), pitch}; }
+
+bool is_empty(const cudaExtent& box) { return box.width == 0 || box.height == 0 || box.depth == 0; }
+
+void locate(Context& context, End& end, const cudaExtent& box, const char* noun,
+            bool must_be_known) {
+  require(end.address != 0, cudaErrorInvalidValue, "The {} is a null pointer", noun);
+  require(box.height * box.depth == 1 || box.width <= end.pitch, cudaErrorInvalidPitchValue,
+          "The {}'s pitch, {}, is less than the width of {} bytes", noun, end.pitch, box.width);
+  GlobalMemory& memory = context.device.memory;
+  end.region = memory.find(end.address);
+  if (end.region == nullptr) {
+    const Region* near = memory.nearest(end.address);
+    const bool stray = near != nullptr && !near->host_can_reach();
+    require(!stray, cudaErrorInvalidValue, "The {} {}", noun,
+            stray && near->freed ? "has been freed" : "lies outside its allocation");
+    require(!must_be_known, cudaErrorInvalidValue,
+            "The {} should be device memory, and is not. Check the direction, and that the target "
+            "comes first",
+            noun);
+    return;
+  }
+  const uint64_t reach = end.offset_of(box.height - 1, box.depth - 1) + box.width;
+  require(reach >= box.width && end.region->holds(end.address, reach), cudaErrorInvalidValue,
+          "It covers {} bytes of the {}, where only {} are allocated. Sizes are in bytes", reach,
+          noun, end.region->size - end.within(0));
+}
+
+template <class Work>
+void for_rows(const cudaExtent& box, Work work) {
+  for (size_t z = 0; z < box.depth; ++z) {
+    for (size_t y = 0; y < box.height; ++y) work(y, z);
+  }
+}
+
+void copy_row(const End& to, uint64_t to_offset, const End& from, uint64_t from_offset,
+              size_t size) {
+  std::memmove(to.bytes(to_offset), from.bytes(from_offset), size);
+  if (to.region == nullptr || to.region->all_written) return;
+  if (from.region == nullptr || from.region->all_written) {
+    to.region->mark_written(to.within(to_offset), size);
+  } else {
+    std::memmove(to.region->written + to.within(to_offset),
+                 from.region->written + from.within(from_offset), size);
+  }
+}
+
+void copy(Context& context, End to, End from, const cudaExtent& box, cudaMemcpyKind kind) {
+  require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault,
+          cudaErrorInvalidMemcpyDirection, "The last argument must be a cudaMemcpyKind");
+  if (is_empty(box)) return;
+  const bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
+  const bool from_device = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
+  require(
+      kind == cudaMemcpyDefault || ((to_device || !to.in_array) && (from_device || !from.in_array)),
+      cudaErrorInvalidMemcpyDirection,
+      "Arrays and symbols are on the device, and the direction says otherwise");
+  locate(context, to, box, "target", to_device);
+  locate(context, from, box, "source", from_device);
+  for_rows(box, [&](size_t y, size_t z) {
+    copy_row(to, to.offset_of(y, z), from, from.offset_of(y, z), box.width);
+  });
+  context.clock_us +=
+      kStartUs + static_cast<double>(box.width * box.height * box.depth) /
+                     (to.on_device() && from.on_device() ? kDeviceBytesPerUs : kBusBytesPerUs);
+}
+
+// No stream means that the host waits.
+using Queue = std::optional<cudaStream_t>;
+
+cudaError_t transfer(const char* name, Queue queue, const std::function<void(Context&)>& work) {
+  return call(name, [&](Context& context) {
+    queue ? context.check_stream(*queue) : context.synchronise();
+    work(context);
+  });
+}
+
+cudaError_t copy_plane(const char* name, Queue queue, const End& to, const End& from, size_t width,
+                       size_t height, cudaMemcpyKind kind) {
+  return transfer(name, queue,
+                  [&](Context& context) { copy(context, to, from, {width, height, 1}, kind); });
+}
+
+cudaError_t fill(const char* name, cudaStream_t stream, End to, int value, const cudaExtent& box) {
+  return transfer(name, stream, [&](Context& context) {
+    if (is_empty(box)) return;
+    require(box.height * box.depth == 1 || box.width <= to.pitch, cudaErrorInvalidValue,
+            "The pitch is less than the width");
+    locate(context, to, box, "target", true);
+    for_rows(box, [&](size_t y, size_t z) {
+      std::memset(to.bytes(to.offset_of(y, z)), value, box.width);
+      to.region->mark_written(to.within(to.offset_of(y, z)), box.width);
+    });
+    context.clock_us += kStartUs + static_cast<double>(box.width * box.height * box.depth) /
+                                       (2 * kDeviceBytesPerUs);
+  });
+}
+
+Region& symbol_at(Context& context, const void* symbol) {
+  Region* region = context.modules.variable(symbol);
+  require(region != nullptr, cudaErrorInvalidSymbol,
+          "Pass the __constant__ or __device__ variable itself: not its name in quotes, and not "
+          "its address");
+  return *region;
+}
+
+cudaError_t copy_symbol(const char* name, Queue queue, const void* symbol, bool to_symbol,
+                        const void* other, size_t size, size_t offset, cudaMemcpyKind kind) {
+  return transfer(name, queue, [&](Context& context) {
+    const Region& region = symbol_at(context, symbol);
+    require(region.holds(region.base + offset, size), cudaErrorInvalidValue,
+            "It covers {} bytes of `{}`, which has {}", offset + size, region.name, region.size);
+    const End variable{region.base + offset, 0, 0, true};
+    copy(context, to_symbol ? variable : pitched(other), to_symbol ? pitched(other) : variable,
+         {size, 1, 1}, kind);
+  });
+}
+
+// `at.x` is in bytes. A box of one row may run on into the next ones, as in cudaMemcpyToArray.
+End in_array(Context& context, cudaArray_const_t handle, const cudaPos& at, const cudaExtent& box,
+             bool runs_on = false) {
+  const Array& array = context.arrays.at(const_cast<cudaArray_t>(handle));
+  require(runs_on || (at.x + box.width <= array.pitch() && at.y + box.height <= array.rows()),
+          cudaErrorInvalidValue, "The array has {} rows of {} bytes, and the copy goes past them",
+          array.rows(), array.pitch());
+  return {array.memory->base + (at.z * array.rows() + at.y) * array.pitch() + at.x, array.pitch(),
+          array.rows(), true};
+}
+
+End in_volume(const cudaPitchedPtr& volume, const cudaPos& at = {}) {
+  return {bit_cast<uint64_t>(volume.ptr) + (at.z * volume.ysize + at.y) * volume.pitch + at.x,
+          volume.pitch, volume.ysize};
+}
+
+cudaError_t copy_array(const char* name, Queue queue, cudaArray_const_t array, bool to_array,
+                       const cudaPos& at, const End& other, const cudaExtent& box,
+                       cudaMemcpyKind kind) {
+  return transfer(name, queue, [&](Context& context) {
+    const End own = in_array(context, array, at, box, other.pitch == 0);
+    copy(context, to_array ? own : other, to_array ? other : own, box, kind);
+  });
+}
+
+// Where an array takes part, widths and its own position are in texels.
+cudaError_t copy_volume(const char* name, Queue queue, const cudaMemcpy3DParms& p) {
+  return transfer(name, queue, [&](Context& context) {
+    cudaArray_t array = p.dstArray != nullptr ? p.dstArray : p.srcArray;
+    const size_t unit = array != nullptr ? context.arrays.at(array).texel_size() : 1;
+    const cudaExtent box{p.extent.width * unit, p.extent.height, p.extent.depth};
+    const auto end = [&](cudaArray_t own, const cudaPitchedPtr& volume, const cudaPos& at) {
+      require((own == nullptr) != (volume.ptr == nullptr), cudaErrorInvalidValue,
+              "Each side needs an array or a pointer, and not both. Start from cudaMemcpy3DParms p "
+              "= {{}}");
+      return own != nullptr ? in_array(context, own, {at.x * unit, at.y, at.z}, box)
+                            : in_volume(volume, at);
+    };
+    copy(context, end(p.dstArray, p.dstPtr, p.dstPos), end(p.srcArray, p.srcPtr, p.srcPos), box,
+         p.kind);
+  });
+}
+
+}  // namespace
+
+cudaError_t cudaMemcpy(void* to, const void* from, size_t size, cudaMemcpyKind kind) {
+  return copy_plane(__func__, {}, pitched(to), pitched(from), size, 1, kind);
+}
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t size, cudaMemcpyKind kind,
+                            cudaStream_t stream) {
+  return copy_plane(__func__, stream, pitched(to), pitched(from), size, 1, kind);
+}
+cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                         size_t width, size_t height, cudaMemcpyKind kind) {
+  return copy_plane(__func__, {}, pitched(to, to_pitch), pitched(from, from_pitch), width, height,
+                    kind);
+}
+cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                              size_t width, size_t height, cudaMemcpyKind kind,
+                              cudaStream_t stream) {
+  return copy_plane(__func__, stream, pitched(to, to_pitch), pitched(from, from_pitch), width,
+                    height, kind);
+}
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* p) { return copy_volume(__func__, {}, *p); }
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* p, cudaStream_t stream) {
+  return copy_volume(__func__, stream, *p);
+}
+
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t size, size_t offset,
+                               cudaMemcpyKind kind) {
+  return copy_symbol(__func__, {}, symbol, true, from, size, offset, kind);
+}
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t size,
+                                    size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy_symbol(__func__, stream, symbol, true, from, size, offset, kind);
+}
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t size, size_t offset,
+                                 cudaMemcpyKind kind) {
+  return copy_symbol(__func__, {}, symbol, false, to, size, offset, kind);
+}
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t size, size_t offset,
+                                      cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy_symbol(__func__, stream, symbol, false, to, size, offset, kind);
+}
+cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
+  return call(__func__, [&](Context& context) {
+    result(address) = bit_cast<void*>(symbol_at(context, symbol).base);
+  });
+}
+cudaError_t cudaGetSymbolSize(size_t* size, const void* symbol) {
+  return call(__func__, [&](Context& context) { result(size) = symbol_at(context, symbol).size; });
+}
+
+cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t size,
+                              cudaMemcpyKind kind) {
+  return copy_array(__func__, {}, to, true, {x, y, 0}, pitched(from), {size, 1, 1}, kind);
+}
+cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t x, size_t y, size_t size,
+                                cudaMemcpyKind kind) {
+  return copy_array(__func__, {}, from, false, {x, y, 0}, pitched(to), {size, 1, 1}, kind);
+}
+cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch,
+                                size_t width, size_t height, cudaMemcpyKind kind) {
+  return copy_array(__func__, {}, to, true, {x, y, 0}, pitched(from, pitch), {width, height, 1},
+                    kind);
+}
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y, const void* from,
+                                     size_t pitch, size_t width, size_t height, cudaMemcpyKind kind,
+                                     cudaStream_t stream) {
+  return copy_array(__func__, stream, to, true, {x, y, 0}, pitched(from, pitch), {width, height, 1},
+                    kind);
+}
+cudaError_t cudaMemcpy2DFromArray(void* to, size_t pitch, cudaArray_const_t from, size_t x,
+                                  size_t y, size_t width, size_t height, cudaMemcpyKind kind) {
+  return copy_array(__func__, {}, from, false, {x, y, 0}, pitched(to, pitch), {width, height, 1},
+                    kind);
+}
+cudaError_t cudaMemcpy2DFromArrayAsync(void* to, size_t pitch, cudaArray_const_t from, size_t x,
+                                       size_t y, size_t width, size_t height, cudaMemcpyKind kind,
+                                       cudaStream_t stream) {
+  return copy_array(__func__, stream, from, false, {x, y, 0}, pitched(to, pitch),
+                    {width, height, 1}, kind);
+}
+
+cudaError_t cudaMemset(void* to, int value, size_t size) {
+  return fill(__func__, nullptr, pitched(to), value, {size, 1, 1});
+}
+cudaError_t cudaMemsetAsync(void* to, int value, size_t size, cudaStream_t stream) {
+  return fill(__func__, stream, pitched(to), value, {size, 1, 1});
+}
+cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
+  return fill(__func__, nullptr, pitched(to, pitch), value, {width, height, 1});
+}
+cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream) {
+  return fill(__func__, stream, pitched(to, pitch), value, {width, height, 1});
+}
+cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent box) {
+  return fill(__func__, nullptr, in_volume(to), value, box);
+}
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent box, cudaStream_t stream) {
+  return fill(__func__, stream, in_volume(to), value, box);
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "simulator/runtime/context.hpp"
+
+namespace warplab::sim {
+
+// Runs a launch that is known to be valid, and reports what it finds.
+void execute(Context& context, const Kernel& kernel, const LaunchShape& shape,
+             std::vector<uint8_t> parameters);
+
+}  // namespace warplab::sim

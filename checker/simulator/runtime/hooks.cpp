@@ -1,0 +1,41 @@
+#include "simulator/hooks.hpp"
+
+#include "simulator/runtime/context.hpp"
+#include "simulator/runtime/report.hpp"
+
+namespace warplab::sim {
+namespace {
+
+void with_region(uint64_t address, const std::function<void(Region&)>& work) {
+  call_despite_faults("", [&](Context& context) {
+    if (Region* region = context.device.memory.find(address)) work(*region);
+  });
+}
+
+void set_effort(Effort effort) {
+  call_despite_faults("", [&](Context& context) { context.effort = effort; });
+}
+
+void describe(uint64_t address, const char* name, int pitch, int writable_bytes) {
+  with_region(address, [&](Region& region) {
+    region.name = name;
+    region.pitch = pitch;
+    region.row_bytes = writable_bytes;
+    region.read_only = writable_bytes == 0;
+    if (region.read_only) return;
+    region.all_written = false;
+    std::fill_n(region.written, region.size, 0);
+  });
+}
+
+void report_last_store(uint64_t address) {
+  with_region(address, [&](Region& region) {
+    if (region.last_store) report_place("last_store", region.last_store(address - region.base));
+  });
+}
+
+}  // namespace
+}  // namespace warplab::sim
+
+extern "C" const warplab::sim::Hooks warplab_simulator_hooks{
+    warplab::sim::set_effort, warplab::sim::describe, warplab::sim::report_last_store};

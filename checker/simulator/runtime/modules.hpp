@@ -1,0 +1,70 @@
+// The kernels and variables that the program's start-up code registers.
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "simulator/machine/global_memory.hpp"
+#include "simulator/program/library.hpp"
+#include "simulator/ptx/fat_binary.hpp"
+
+namespace warplab::sim {
+
+struct Image {
+  const void* fat_binary;
+  LoadedModule* module = nullptr;
+  std::map<std::string, ptx::Resources> resources;
+  LoadedModule* debug_twin = nullptr;
+  std::string problem;  // why it could not be loaded
+};
+
+struct Kernel {
+  Image* image;
+  std::string name;
+  std::optional<Program> program;
+  std::optional<Program> debug_program;
+  ptx::Resources resources;
+  std::optional<int> dynamic_shared_limit;  // as cudaFuncSetAttribute left it
+};
+
+class Modules {
+ public:
+  explicit Modules(GlobalMemory& memory) : memory_(memory) {}
+
+  Image& add_image(const void* fat_binary) { return images_.emplace_back(Image{fat_binary}); }
+  void add_kernel(const void* host_function, Image& image, const char* name);
+  void add_variable(const void* host_variable, Image& image, const char* name);
+  void add_managed_variable(void** host_pointer, Image& image, const char* name);
+
+  // Parses the images that are new, and places their variables.
+  void load();
+  void initialise_variables();
+
+  // Null if nothing was registered at that address.
+  Kernel* kernel(const void* host_function);
+  Region* variable(const void* host_variable);
+
+ private:
+  struct Name {
+    Image* image;
+    std::string name;
+  };
+
+  void parse(Image& image);
+  void place_variables(LoadedModule& module);
+  void initialise(const Library& library, const LoadedModule& module);
+  void find_debug_twin(Image& image);
+  Region* find(const Name& name);
+
+  GlobalMemory& memory_;
+  Library library_;
+  Library debug_library_{kFunctionAddresses + kWindowSize};
+  std::optional<std::vector<LoadedModule*>> unclaimed_twins_;
+  std::deque<Image> images_;
+  size_t loaded_ = 0;
+  std::map<const void*, Kernel> kernels_;
+  std::map<const void*, Name> variables_;
+  std::map<void**, Name> managed_;
+};
+
+}  // namespace warplab::sim
