@@ -11,20 +11,33 @@ add_library(warplab_support STATIC ${support_sources})
 target_link_libraries(warplab_support PUBLIC
   warplab_headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
+file(READ analysis/h100.json WARPLAB_H100_PROFILE)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS analysis/h100.json)
+file(CONFIGURE OUTPUT generated/h100.inc CONTENT "R\"(@WARPLAB_H100_PROFILE@)\"\n" @ONLY)
+file(GLOB analysis_sources CONFIGURE_DEPENDS analysis/*.cpp)
+add_library(warplab_analysis STATIC ${analysis_sources})
+target_link_libraries(warplab_analysis PUBLIC warplab_support)
+
 add_subdirectory(simulator)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
-  compile/*.cpp course/*.cpp harness/*.cpp lab/*.cpp report/*.cpp timing/*.cpp)
+  calibration/*.cpp compile/*.cpp course/*.cpp explain/*.cpp harness/*.cpp lab/*.cpp report/*.cpp timing/*.cpp)
 add_library(warplab_core STATIC ${core_sources})
-target_link_libraries(warplab_core PUBLIC warplab_support)
+target_link_libraries(warplab_core PUBLIC warplab_analysis)
 
-add_executable(warplab-runner runner/main.cpp runner/stopwatch.cu)
-target_link_libraries(warplab-runner PRIVATE warplab_headers CUDA::cudart ${CMAKE_DL_LIBS})
+add_library(warplab_stopwatch OBJECT runner/stopwatch.cu)
+target_link_libraries(warplab_stopwatch PUBLIC warplab_headers CUDA::cudart)
+
+add_executable(warplab-probe calibration/probe.cu)
+target_link_libraries(warplab-probe PRIVATE warplab_stopwatch)
+
+add_executable(warplab-runner runner/main.cpp)
+target_link_libraries(warplab-runner PRIVATE warplab_stopwatch ${CMAKE_DL_LIBS})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warplab ${cli_sources})
 target_link_libraries(warplab PRIVATE warplab_core warplab_labs CLI11::CLI11)
-add_dependencies(warplab warplab-runner warplab_simulator)
+add_dependencies(warplab warplab-probe warplab-runner warplab_simulator)
 
 # A lab is any folder of labs/ with a checker.cpp. That file joins the checker, and driver.cpp
 # becomes drivers/LAB.o, which is linked with each kernel.

@@ -1,4 +1,4 @@
-// Several neighbouring elements in one load or store.
+// Several neighbouring elements in one load or store, and a hint for the cache.
 #pragma once
 
 #include "image.hpp"
@@ -14,6 +14,9 @@ template <int N, class T>
 __device__ Group<T, N> load_group(const T* row, int x) {
   return *reinterpret_cast<const Group<T, N>*>(row + x);
 }
+
+// Asks for the memory at `address` to be brought into the L2 cache, and does not wait for it.
+__device__ inline void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" : : "l"(address)); }
 
 // Stores the part of `group` that lies before `width`. x must be a multiple of N.
 template <class T, int N>

@@ -9,6 +9,10 @@
 #include "report/json.hpp"
 #include "report/terminal.hpp"
 #include "support/error.hpp"
+#include "calibration/calibrate.hpp"
+#include "harness/sampling.hpp"
+#include "support/parallel.hpp"
+#include "report/html.hpp"
 
 namespace warplab {
 namespace {
@@ -18,17 +22,24 @@ uint64_t seed_for(const Options& options) {
   return options.seed ? *options.seed : std::random_device()() % 1'000'000;
 }
 
-CheckResult check_one(const Lab& lab, const Options& options, uint64_t seed) {
-  const StatusLine status;
+CheckOptions check_options(const Options& options) {
   CheckOptions how;
-  how.seed = seed;
+  how.seed = seed_for(options);
   if (!options.on.empty()) how.backend = options.on == "gpu" ? Backend::Gpu : Backend::Simulator;
   how.timed = !options.untimed;
+  how.profile = load_device_profile(options.profile);
+  return how;
+}
+
+CheckResult check_one(const Lab& lab, const Options& options, CheckOptions how) {
+  const StatusLine status;
+  
+  
   how.progress = [&](const std::string& work) { status.show(lab.name + ": " + work); };
   const fs::path file = options.file.empty() ? current_file(lab) : fs::path(options.file);
   CheckResult result = check(lab, load_source(file), how);
   try {
-    record_check(lab, result);
+    if (!how.explain_wrong) record_check(lab, result);
   } catch (const Error& error) {
     result.notes.push_back(fmt::format("This result was not recorded: {}.", error.what()));
   }
@@ -45,16 +56,48 @@ int check_command(const Options& options) {
   const bool all = options.lab == "all";
   if (all && !options.file.empty()) throw Error("--file goes with one lab, not with \"all\"");
   const Output output(options.json);
-  const uint64_t seed = seed_for(options);
+  const CheckOptions how = check_options(options);
   std::vector<CheckResult> results;
   int exit_code = 0;
   for (const Lab* lab : find_labs(options.lab)) {
-    results.push_back(check_one(*lab, options, seed));
+    results.push_back(check_one(*lab, options, how));
     output.text(check_text(results.back(), output.style()) + (all ? "\n" : ""));
     exit_code = std::max(exit_code, exit_code_of(results.back().verdict));
   }
   output.json(all ? check_all_json(results) : check_json(results.front()));
   return exit_code;
+}
+
+int explain_command(const Options& options) {
+  const Lab& lab = find_lab(options.lab);
+  const Output output(options.json, stdout, options.html);
+  CheckOptions how = check_options(options);
+  how.backend = Backend::Simulator;
+  how.explain_wrong = true;
+  const CheckResult result = check_one(lab, options, how);
+  output.text(explain_text(result, how.profile, output.style()));
+  output.json(explain_json(result, how.profile));
+  output.html([&] { return explain_html(result, how.profile); });
+  return exit_code_of(result.verdict);
+}
+
+int warm_up_command(const Options& /*options*/) {
+  const StatusLine status;
+  status.show("estimating the starters and references");
+  const std::vector<Lab>& labs = all_labs();
+  parallel_for(2 * labs.size(), [&](size_t i) { sample_ours(labs[i / 2], i % 2 == 0 ? starter_file(labs[i / 2]) : reference_file(labs[i / 2])); }, std::min(core_count(), 4));
+  return 0;
+}
+
+int calibrate_command(const Options& options) {
+  const Output output(options.json);
+  refuse_source_code("--out", options.out);
+  const DeviceProfile device = calibrate();
+  const fs::path file = options.out.empty() ? usual_profile_file(device) : fs::path(options.out);
+  write_file(file, device_profile_json(device));
+  output.text(calibration_text(device, file));
+  output.json(device_profile_json(device));
+  return 0;
 }
 
 int bench_command(const Options& options) {

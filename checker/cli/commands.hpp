@@ -13,7 +13,10 @@ struct Options {
   std::string lab;
   std::string file;
   std::string json;
-  std::string on;
+  std::string html;
+std::string profile;
+std::string out;
+std::string on;
   std::optional<uint64_t> seed;
   bool untimed = false;
 
@@ -27,6 +30,9 @@ struct Options {
 
 int next_command(const Options& options);
 int check_command(const Options& options);
+int explain_command(const Options& options);
+int calibrate_command(const Options& options);
+int warm_up_command(const Options& options);
 int run_command(const Options& options);
 int bench_command(const Options& options);
 int start_command(const Options& options);

@@ -16,14 +16,24 @@ void put(const std::string& text, std::FILE* stream) {
 
 }  // namespace
 
-Output::Output(std::string json_path, std::FILE* stream)
-    : json_path_(std::move(json_path)),
-      stream_(json_path_ == "-" ? stderr : stream),
-      style_(stream_) {
-  const fs::path extension = fs::path(json_path_).extension();
-  if (extension == ".cu" || extension == ".cuh" || extension == ".cpp" || extension == ".hpp") {
-    throw Error("--json names the file to write, and {} looks like source code", json_path_);
+void refuse_source_code(const char* flag, const std::string& path) {
+  const fs::path extension = fs::path(path).extension();
+  for (const char* source : {".cu", ".cuh", ".cpp", ".hpp", ".cc", ".c", ".h"}) {
+    if (extension == source) throw Error("{} names the file to write, and {} looks like source code", flag, path);
   }
+}
+
+Output::Output(std::string json_path, std::FILE* stream, std::string html_path)
+    : json_path_(std::move(json_path)), html_path_(std::move(html_path)), stream_(json_path_ == "-" ? stderr : stream), style_(stream_) {
+  refuse_source_code("--json", json_path_);
+  refuse_source_code("--html", html_path_);
+  if (html_path_ == "-") throw Error("--html needs the name of a file");
+}
+
+void Output::html(const std::function<std::string()>& page) const {
+  if (html_path_.empty()) return;
+  write_file(html_path_, page());
+  text(fmt::format("The pictures are in {}\n", printable(html_path_)));
 }
 
 void Output::text(const std::string& text) const { put(text, stream_); }

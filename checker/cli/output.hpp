@@ -3,22 +3,30 @@
 #include <string>
 
 #include "report/style.hpp"
+#include <functional>
 
 namespace warplab {
+
+// Throws Error if a file that is to be written looks like the user's work.
+void refuse_source_code(const char* flag, const std::string& path);
 
 // Where a command's text and JSON go. With `--json -`, standard output has the JSON alone, and the
 // text moves to standard error.
 class Output {
  public:
-  explicit Output(std::string json_path, std::FILE* stream = stdout);
+  explicit Output(std::string json_path, std::FILE* stream = stdout, std::string html_path = "");
 
   const Style& style() const { return style_; }
   void text(const std::string& text) const;
   void json(const std::string& document) const;
 
+// `page` is called only if one was asked for.
+void html(const std::function<std::string()>& page) const;
+
  private:
   std::string json_path_;
-  std::FILE* stream_;
+  std::string html_path_;
+std::FILE* stream_;
   Style style_;
 };
 

@@ -9,13 +9,15 @@
 #include "report/json.hpp"
 #include "report/terminal.hpp"
 #include "support/error.hpp"
+#include "calibration/calibrate.hpp"
+#include "report/html.hpp"
 
 namespace warplab {
 
 int run_command(const Options& options) {
   if (options.json == "-")
     throw Error("with run, standard output is the program's own: give --json a file");
-  const Output output(options.json, stderr);
+  const Output output(options.json, stderr, options.html);
   RunOptions how{{{}, {}, options.defines, options.debug}, options.arguments};
   for (const std::string& name : options.files) {
     Source source = load_source(name);
@@ -35,9 +37,11 @@ int run_command(const Options& options) {
   how.host_seconds = options.host_seconds.value_or(
       attended ? std::numeric_limits<double>::infinity() : how.host_seconds);
 
-  const RunResult result = run_program(how);
+  how.profile = load_device_profile(options.profile);
+const RunResult result = run_program(how);
   output.text(run_text(result, output.style()));
-  output.json(run_json(result));
+  if (!options.json.empty()) output.json(run_json(result));
+output.html([&] { return run_html(result, how.sources.files[0].path); });
   return exit_code_of(result.verdict);
 }
 

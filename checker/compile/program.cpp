@@ -17,7 +17,7 @@ std::vector<Built> compile_all(const ProgramSources& sources, bool separately) {
   jobs.reserve(2 * sources.files.size());
   for (const Source& file : sources.files) jobs.emplace_back(&file, simulator_flags());
   for (const Source& file : sources.files) {
-    if (sources.debug && !file.host_only()) jobs.emplace_back(&file, debug_ptx_flags());
+    if (!file.host_only()) jobs.emplace_back(&file, debug_ptx_flags());
   }
   std::vector<fs::path> folders = sources.include_folders;
   folders.push_back(course_folder() / "common");
@@ -62,12 +62,15 @@ BuiltProgram build_program(const ProgramSources& sources) {
   BuiltProgram program;
   std::vector<fs::path> objects;
   std::string diagnostics;
+bool whole = true;
   for (size_t i = 0; i < parts.size(); ++i) {
     const bool is_object = i < sources.files.size();
-    if (is_object || (!parts[i].ok() && diagnostics.empty())) diagnostics += parts[i].diagnostics;
+    if (!is_object && !parts[i].ok() && !sources.debug) continue;
+whole &= parts[i].ok();
+if (is_object || (!parts[i].ok() && diagnostics.empty())) diagnostics += parts[i].diagnostics;
     (is_object ? objects : program.debug_ptx).push_back(parts[i].product);
   }
-  if (std::all_of(parts.begin(), parts.end(), [](const Built& part) { return part.ok(); })) {
+  if (whole) {
     if (separately) objects.push_back(compile_registration(objects).product);
     program.executable = link(objects, {});
   }

@@ -9,7 +9,7 @@ struct ProgramSources {
   std::vector<Source> files;
   std::vector<fs::path> include_folders;
   std::vector<std::string> defines;
-  bool debug = false;  // make -G builds too
+  bool debug = false;  // the -G builds must succeed
 };
 
 struct BuiltProgram {

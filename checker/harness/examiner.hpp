@@ -11,6 +11,9 @@ namespace warplab {
 // The lab's small cases, smallest first, with their data.
 std::vector<Dataset> small_cases(const Lab& lab, uint64_t seed);
 
+// Its data is the same in every check.
+Dataset counted_dataset(const Lab& lab);
+
 class Examiner {
  public:
   Examiner(const Lab& lab, Child& child) : lab_(lab), child_(child) {}
@@ -22,6 +25,9 @@ class Examiner {
   // Judges the whole output of the run that the stage has just made, and its surroundings.
   void judge(Stage& stage, int shift);
   void record(const std::string& case_name, Comparison comparison);
+// What the simulator counted in the run that was last judged.
+const Profiles& launches() const { return launches_; }
+bool alive() const { return alive_; }
 
   // Calls `work`, and records the child's failure if it ends in one.
   void attempt(const std::string& case_name, const std::function<void()>& work);
@@ -39,7 +45,8 @@ class Examiner {
   Outcome outcome_;
   std::vector<Mismatch> failures_;
   std::optional<Finding> wrong_store_;  // of the first failure
-  int passed_ = 0;
+  Profiles launches_;
+int passed_ = 0;
   bool alive_ = true;
 };
 

@@ -4,6 +4,7 @@
 
 #include "compile/module.hpp"
 #include "harness/examiner.hpp"
+#include "harness/sampling.hpp"
 
 namespace warplab {
 namespace {
@@ -12,6 +13,34 @@ namespace {
 constexpr uint64_t kPatience = 100'000'000;
 // Unoptimised code is many times slower, and what it alone shows is there at any size.
 constexpr size_t kLargestRehearsed = 3000;  // cells of output
+
+constexpr uint64_t kRehearsalBudget = 1'000'000;
+
+// The data is always the same, so that the counts are.
+void count_targets(const Lab& lab, Child& child, Examiner& examiner, CheckResult& result) {
+  if (!lab.counted_case) return;
+  const Dataset data = counted_dataset(lab);
+  examiner.attempt("", [&] { child.set_effort({false, true}); });
+  examiner.run(data);
+  ++result.cases;
+  if (!examiner.clean()) return;
+  Counters counts;
+  counts.add(total_of(examiner.launches()), 32.0 / static_cast<double>(data.spec().output().shape.cells()));
+  for (size_t i = 0; i < lab.targets.size(); ++i) result.targets[i].value = lab.targets[i].measure(counts);
+}
+
+void explain_benchmarks(const Lab& lab, Child& child, const CheckOptions& options, CheckResult& result) {
+  options.progress("sampling the benchmark");
+  result.estimated_for = options.profile.name;
+  const Sampled sampled = sample_benchmarks(lab, child);
+  if (!sampled.problem.empty()) result.notes.push_back("There is no estimate, since " + sampled.problem + ".");
+  const std::vector<Case> cases = estimated_cases(lab);
+  for (size_t i = 0; i < sampled.benchmarks.size(); ++i) {
+    const Traffic job = traffic_of(lab, cases[i]);
+    result.explanations.push_back(explain(sampled.benchmarks[i], options.profile, &job));
+    result.explanations.back().benchmark = cases[i].name;
+  }
+}
 
 }  // namespace
 
@@ -42,11 +71,13 @@ void check_on_simulator(const Lab& lab, const Source& source, const CheckOptions
   examiner.attempt("", [&] { child.load(built.product); });
   for (const Dataset& data : small_cases(lab, options.seed)) {
     examiner.attempt(
-        "", [&] { child.set_effort({data.spec().output().shape.cells() <= kLargestRehearsed}); });
+        "", [&] { child.set_effort({data.spec().output().shape.cells() <= kLargestRehearsed, false, false, kRehearsalBudget}); });
     examiner.run(data);
     ++result.cases;
   }
-  examiner.report(result);
+  if (examiner.clean()) count_targets(lab, child, examiner, result);
+examiner.report(result);
+if (options.timed && examiner.alive() && (examiner.clean() || options.explain_wrong)) explain_benchmarks(lab, child, options, result);
 }
 
 }  // namespace warplab

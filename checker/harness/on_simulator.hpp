@@ -4,7 +4,7 @@
 
 namespace warplab {
 
-// Builds the file and runs the small cases on the simulator.
+// Builds the file, runs the small cases, counts the targets and explains the benchmarks.
 void check_on_simulator(const Lab& lab, const Source& source, const CheckOptions& options,
                         CheckResult& result);
 

@@ -1,6 +1,7 @@
 #include "harness/result.hpp"
 
 #include <array>
+#include <algorithm>
 
 namespace warplab {
 
@@ -13,6 +14,11 @@ const char* name_of(Verdict verdict) {
 int exit_code_of(Verdict verdict) {
   if (verdict == Verdict::Correct) return 0;
   return verdict == Verdict::Unsupported ? 2 : 1;
+}
+
+bool CheckResult::complete() const {
+  const auto met = [](const TargetResult& target) { return target.met(); };
+  return verdict == Verdict::Correct && std::all_of(targets.begin(), targets.end(), met);
 }
 
 void Outcome::add(Finding finding) {

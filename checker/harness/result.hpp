@@ -9,6 +9,7 @@
 
 #include "harness/comparison.hpp"
 #include "timing/speed.hpp"
+#include "explain/cause.hpp"
 
 namespace warplab {
 
@@ -59,10 +60,25 @@ struct Outcome {
   void fail(Verdict failure, std::string why);
 };
 
+// The first channel of a buffer, row by row.
+struct Picture {
+  Shape shape;
+  std::vector<double> values;
+};
+
 struct Mismatch {
   std::string case_name;
   Comparison comparison;
   std::string pattern;  // in words, or ""
+Picture input;  // the case's first, if it is small
+};
+
+struct TargetResult {
+  std::string name;
+  double limit = 0;
+  std::optional<double> value;  // none unless the kernel is correct, and the simulator ran it
+
+  bool met() const { return value && *value <= limit; }
 };
 
 struct CheckResult : Outcome {
@@ -76,9 +92,15 @@ struct CheckResult : Outcome {
   int cases_passed = 0;
   std::string diagnostics;           // the compiler's errors or warnings
   std::optional<Mismatch> mismatch;  // the smallest failing case
-  std::vector<Speed> speeds;         // the headline benchmark first
+  std::optional<Mismatch> worst_mismatch;  // the one with the most wrong values
+std::vector<TargetResult> targets;
+std::vector<Explanation> explanations;  // one for each benchmark
+std::string estimated_for;  // the name of the device profile
+std::vector<Speed> speeds;         // the headline benchmark first
 
-  bool complete() const { return false; }
+  bool complete() const;
+// Within 10% of the reference.
+bool meets_stretch_goal() const { return !speeds.empty() && 1.1 * speeds[0].speedup_vs_reference >= 1; }
 };
 
 }  // namespace warplab

@@ -53,12 +53,15 @@ RunResult run_program(const RunOptions& options) {
   command.use_our_streams = !options.capture;
   command.memory_limit =
       static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE) / 4 * 3;
-  Simulation simulation({program.debug_ptx, {}, true}, command);
+  Simulation simulation({program.debug_ptx, {}, true, options.sources.debug}, command);
   Process process(command);
   Allowance allowance{options.host_seconds, [&] { return simulation.busy(); },
                       std::numeric_limits<double>::infinity()};
   const Process::Event event = process.wait(allowance);
-  judge(result, simulation.read(), process, event, options);
+  Tidings tidings = simulation.read();
+judge(result, tidings, process, event, options);
+result.explanation = explain(std::move(tidings.launches), options.profile, nullptr);
+result.profile = options.profile;
   result.printed = process.output();
   for (Finding& finding : result.findings) {
     if (finding.file.empty())

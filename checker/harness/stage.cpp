@@ -32,12 +32,14 @@ Stage::Stage(Child& child, const Dataset& data) : child_(child), data_(data) {
   for (int i = 0; i < data.buffer_count(); ++i) {
     const size_t size = data.size(i) + 2 * guard(i);
     const uint64_t start = child.allocate(size);
-    child.fill(start, size, data.poison(i));
+    if (!data.sampled()) child.fill(start, size, data.poison(i));
     addresses_.push_back(start + guard(i));
   }
   child.prepare(call(0));
   for (int i = 0; i < data.buffer_count(); ++i) {
-    if (!data.bytes(i).empty()) child.write(addresses_[i], data.bytes(i));
+    if (data.bytes(i).empty()) continue;
+child.write(addresses_[i], data.bytes(i));
+if (data.bytes(i).size() < data.size(i)) child.repeat(addresses_[i], data.size(i), data.bytes(i).size());
   }
 }
 
@@ -71,7 +73,7 @@ void Stage::poison() {
 }
 
 void Stage::launch(int shift) {
-  poison();
+  if (!data_.sampled()) poison();
   child_.launch(call(shift));
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lab/case.hpp"
+#include "analysis/counters.hpp"
 
 namespace warplab {
 
@@ -44,12 +45,22 @@ struct ReferenceGoal {
   double times_starter = 0;
 };
 
+// A limit on counters, which shows that the lab's lesson has been learnt.
+struct Target {
+  double limit;
+  std::string what;  // goes on from "no more than 3 "
+  // Gets the counts for 32 outputs, so that a count of a warp's instructions is one "an output".
+  std::function<double(const Counters&)> measure;
+};
+
 struct Lab {
   std::string name;  // that of its folder; filled in for it
   std::string title;
   std::function<std::vector<Case>(Random&)> cases;       // small, in any order
   std::function<std::vector<Case>(Random&)> benchmarks;  // too big for L2; the headline first
-  Oracle oracle;
+  std::function<Case(Random&)> counted_case;  // mid-size, for the targets
+std::vector<Target> targets;
+Oracle oracle;
   Floor floor = Floor::Copy;
   ReferenceGoal goal;
 };

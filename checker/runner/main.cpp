@@ -91,7 +91,12 @@ class Server {
         require(cudaMemcpy(address, staging_.data(), request.size, cudaMemcpyHostToDevice));
         require(cudaDeviceSynchronize());
         break;
-      case Verb::Read:
+      case Verb::Repeat:
+for (size_t at = request.period; at < request.size; at += request.period) {
+require(cudaMemcpy(static_cast<char*>(address) + at, address, std::min(request.period, request.size - at), cudaMemcpyDeviceToDevice));
+}
+break;
+case Verb::Read:
         staging_.resize(request.size);
         require(cudaMemcpy(staging_.data(), address, request.size, cudaMemcpyDeviceToHost));
         break;

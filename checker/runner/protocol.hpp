@@ -17,7 +17,8 @@ enum class Verb : uint8_t {
   Release,
   Fill,
   Write,       // `size` bytes follow
-  Read,        // `size` bytes follow the reply
+  Repeat,
+Read,        // `size` bytes follow the reply
   Prepare,     // a Call follows
   Launch,      // a Call follows; one reply when the host code returns, one when the device is idle
   Time,        // a Call follows
@@ -32,6 +33,7 @@ struct Request {
   uint8_t value = 0;
   uint64_t address = 0;
   uint64_t size = 0;
+uint64_t period = 0;
 };
 
 struct View {

@@ -16,7 +16,7 @@ file(CONFIGURE OUTPUT exports.map @ONLY
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(warplab_simulator SHARED ${sources} "${CMAKE_CURRENT_BINARY_DIR}/unsupported.cpp")
-target_link_libraries(warplab_simulator PRIVATE warplab_support ${CMAKE_DL_LIBS})
+target_link_libraries(warplab_simulator PRIVATE warplab_analysis ${CMAKE_DL_LIBS})
 set_target_properties(warplab_simulator PROPERTIES
   OUTPUT_NAME cudart SOVERSION ${CUDAToolkit_VERSION_MAJOR}
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/simulator")

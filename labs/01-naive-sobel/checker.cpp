@@ -42,6 +42,8 @@ std::vector<Case> cases(Random& random) {
   return all;
 }
 
+Case counted_case(Random& /*random*/) { return make_case("Sobel", {1024, 256}, kSobel, random_integers(0, 255)); }
+
 std::vector<Case> benchmarks(Random& /*random*/) {
   return {make_case("Sobel", {8192, 8192}, kSobel, random_integers(0, 255))};
 }
@@ -64,7 +66,8 @@ Lab describe() {
   lab.title = "A naive Sobel filter";
   lab.cases = cases;
   lab.benchmarks = benchmarks;
-  lab.oracle = oracle;
+  lab.counted_case = counted_case;
+lab.oracle = oracle;
   lab.goal.share_of_floor = 0.92;
   return lab;
 }

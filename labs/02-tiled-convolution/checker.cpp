@@ -49,6 +49,8 @@ std::vector<Case> cases(Random& random) {
   return all;
 }
 
+Case counted_case(Random& random) { return random_case({1024, 256}, 3, random); }
+
 std::vector<Case> benchmarks(Random& random) {
   std::vector<Case> all;
   for (const int radius : {3, 1, 2, 4}) all.push_back(random_case({8192, 8192}, radius, random));
@@ -76,7 +78,8 @@ Lab describe() {
   lab.title = "Tiling made it slower";
   lab.cases = cases;
   lab.benchmarks = benchmarks;
-  lab.oracle = oracle;
+  lab.counted_case = counted_case;
+lab.oracle = oracle;
   lab.goal.times_starter = 7.5;
   return lab;
 }

@@ -33,6 +33,8 @@ std::vector<Case> cases(Random& random) {
   return all;
 }
 
+Case counted_case(Random& random) { return make_case({128, 32, 64}, false, 255, random); }
+
 std::vector<Case> benchmarks(Random& random) {
   return {make_case({256, 256, 256}, false, 255, random)};
 }
@@ -65,7 +67,8 @@ Lab describe() {
   lab.title = "Shared memory slowed the Y pass";
   lab.cases = cases;
   lab.benchmarks = benchmarks;
-  lab.oracle = oracle;
+  lab.counted_case = counted_case;
+lab.oracle = oracle;
   lab.goal.times_starter = 9;
   return lab;
 }

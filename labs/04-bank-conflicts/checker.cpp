@@ -29,6 +29,8 @@ std::vector<Case> cases(Random& random) {
   return all;
 }
 
+Case counted_case(Random& random) { return make_case({1024, 256}, false, 255, random); }
+
 std::vector<Case> benchmarks(Random& random) {
   return {make_case({6144, 6144}, false, 255, random)};
 }
@@ -52,7 +54,8 @@ Lab describe() {
   lab.title = "The new card is slower";
   lab.cases = cases;
   lab.benchmarks = benchmarks;
-  lab.oracle = oracle;
+  lab.counted_case = counted_case;
+lab.oracle = oracle;
   lab.goal.share_of_floor = 0.88;
   return lab;
 }

@@ -80,6 +80,8 @@ std::vector<Case> cases(Random& random) {
   return all;
 }
 
+Case counted_case(Random& /*random*/) { return make_case("rotation by 80°", {512, 256}, {512, 256}, rotation({512, 256}, 80)); }
+
 std::vector<Case> benchmarks(Random& /*random*/) {
   const Shape shape{4096, 4096};
   return {make_case("rotation by 80°", shape, shape, rotation(shape, 80)),
@@ -121,7 +123,8 @@ Lab describe() {
   lab.title = "The texture is slower";
   lab.cases = cases;
   lab.benchmarks = benchmarks;
-  lab.oracle = oracle;
+  lab.counted_case = counted_case;
+lab.oracle = oracle;
   lab.goal.share_of_floor = 0.90;
   return lab;
 }

@@ -47,6 +47,8 @@ std::vector<Case> cases(Random& /*random*/) {
   return all;
 }
 
+Case counted_case(Random& /*random*/) { return make_case(32, 128, Element::F32); }
+
 std::vector<Case> benchmarks(Random& /*random*/) {
   return {make_case(2048, 128, Element::F32), make_case(2048, 128, Element::F64)};
 }
@@ -72,7 +74,8 @@ Lab describe() {
   lab.title = "Writing inside an if";
   lab.cases = cases;
   lab.benchmarks = benchmarks;
-  lab.oracle = oracle;
+  lab.counted_case = counted_case;
+lab.oracle = oracle;
   lab.floor = Floor::Memset;
   lab.goal.share_of_floor = 0.90;
   return lab;

@@ -4,8 +4,10 @@
 #include "wide.cuh"
 
 constexpr int kBlockX = 32;
-constexpr int kBlockY = 8;
-constexpr int kRows = 4;
+constexpr int kBlockY = 16;
+constexpr int kRows = 2;
+
+constexpr int kLimbsInALine = 128 / sizeof(Limb);
 
 template <class Real>
 constexpr int kWidth = 16 / sizeof(Real);  // outputs in one store
@@ -18,7 +20,13 @@ __global__ void score_pairs(Image<const Peak<Real>> peaks, const Limb* limbs, Vo
   const int limb = blockIdx.z;
   if (top >= out.height || left >= out.width) return;
 
-  // Every load comes before the first store. Indices past the end repeat the last peak.
+  // Nothing is stored until the limb, and then its peaks, have come from DRAM. The first blocks ask
+// for all the peaks and limbs at once, so that the two waits overlap and no later block has any.
+const int part = limb * kBlockY + threadIdx.y;
+if (blockIdx.y == 0 && part < peaks.height) prefetch(&peaks.at(left, part));
+if (top + left == 0 && limb * kLimbsInALine < out.depth) prefetch(limbs + limb * kLimbsInALine);
+
+// Every load comes before the first store. Indices past the end repeat the last peak.
   const Limb parts = limbs[limb];
   const int last = peaks.width - 1;
   Real score_a[kRows];
@@ -35,7 +43,13 @@ __global__ void score_pairs(Image<const Peak<Real>> peaks, const Limb* limbs, Vo
       const bool strong = score_a[r] >= kThreshold && score_b[i] >= kThreshold;
       result.value[i] = strong ? score_a[r] * score_b[i] : -1;
     }
-    if (top + r < out.height) store_group(out.row(top + r, limb), left, out.width, result);
+    if (top + r >= out.height) return;
+if (left + kWidth<Real> <= out.width) {
+// Marked as streaming, since nothing will read it again.
+__stcs(reinterpret_cast<uint4*>(&out.at(left, top + r, limb)), *reinterpret_cast<const uint4*>(&result));
+} else {
+store_group(out.row(top + r, limb), left, out.width, result);
+}
   }
 }
 

@@ -45,11 +45,12 @@ class Touches {
 };
 
 // For each cell: its last plain write, two reads and two strong writes. Of many unordered reads,
-// the two that are furthest apart are enough: whatever follows both follows them all.
+// the two that are furthest apart are enough: whatever follows both follows them all. The
+// ticket is the last strong write, if its thread used the old value: it has seen all earlier ones.
 class ShadowPage {
  public:
   static constexpr uint64_t kSize = 1024;
-  enum Role : uint8_t { Write, Read, OtherRead, Strong, OtherStrong, Roles };
+  enum Role : uint8_t { Write, Read, OtherRead, Strong, OtherStrong, Ticket, Roles };
 
   // A cell is four bytes until something narrower touches the page.
   unsigned cell_shift() const { return shift_; }

@@ -245,8 +245,9 @@ void division(Decoder& d) {
   const Type type = d.take_type();
   // There is no divider: it takes a reciprocal and corrections, unless the divisor is known.
   const int weight = d.operand(2).kind == ptx::Operand::Kind::Integer ? 4 : 20;
-  emit_plain(d, typed<Operation>(type), type, {type, type}, Unit::Multiply).weight =
-      type.wide() ? 4 * weight : weight;
+  Op& op = emit_plain(d, typed<Operation>(type), type, {type, type}, Unit::Multiply);
+op.weight = type.wide() ? 4 * weight : weight;
+op.divides = d.operand(2).kind != ptx::Operand::Kind::Integer;
 }
 
 void negate(Decoder& d) {

@@ -69,7 +69,8 @@ void access(Decoder& d) {
   const bool is_volatile = d.take("volatile") || d.take("mmio");
   const Consistency consistency = take_consistency(d);
   const Space space = take_space(d);
-  ignore_cache_hints(d);
+  const bool read_only = d.has("nc") || space == Space::Constant;
+ignore_cache_hints(d);
   const size_t count = take_vector_length(d);
   const Type type = d.take_type();
   const int size = type.size() * static_cast<int>(count);
@@ -96,6 +97,7 @@ void access(Decoder& d) {
                        kLoads ? regs : none, kLoads ? none : regs);
   op.element_size = static_cast<uint8_t>(type.size());
   op.is_volatile = is_volatile;
+op.read_only = read_only;
 }
 
 // These move data between caches, which no program can see.

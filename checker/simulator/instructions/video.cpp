@@ -47,7 +47,8 @@ uint64_t video(Mode mode, const Values& in) {
     Exact value = apply(mode.operation, exact(in[0] >> shift, {mode.a, mode.bits}),
                         exact(in[1] >> shift, {mode.b, mode.bits}));
     if (mode.saturates) value = saturate(value, {mode.result, mode.bits});
-    const Exact merged = total | exact(value, {Type::Kind::Unsigned, mode.bits}) << shift;
+    if (mode.bits == 32) value = exact(value, {mode.result, 32});
+const Exact merged = total | exact(value, {Type::Kind::Unsigned, mode.bits}) << shift;
     total = std::array{merged, total + value, std::min(total, value),
                        std::max(total, value)}[static_cast<size_t>(mode.then)];
   }

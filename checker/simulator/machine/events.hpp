@@ -38,6 +38,7 @@ struct Fetch {
   Mask lanes;
   bool filtered;
   int texel_size;
+int64_t pitch;
   int texels;                                // for each lane
   PerLane<std::array<uint64_t, 8>> address;  // 0 for the border
 };
@@ -53,7 +54,7 @@ class Observer {
   virtual void on_block_end() {}
   virtual void on_request(Warp& /*warp*/, const Request& /*request*/) {}
   virtual void on_access(Warp& /*warp*/, const Access& /*access*/) {}
-  virtual void on_fetch(Warp& /*warp*/, const Fetch& /*fetch*/) {}
+  virtual void on_fetch(Warp& /*warp*/, const Fetch& /*fetch*/, Region& /*memory*/) {}
   virtual void on_divergence(Warp& /*warp*/, const Op& /*branch*/, Mask /*taken*/,
                              Mask /*not_taken*/) {}
   // All of the block's threads have met.

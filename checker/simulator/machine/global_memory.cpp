@@ -47,7 +47,8 @@ Region* GlobalMemory::allocate(uint64_t size, Kind kind) {
   if (size > (takes_device_memory(kind) ? bytes_free() : limits::kMemorySize)) return nullptr;
   Allocation allocation{{kind, next_address_, size}};
   Region& region = allocation.region;
-  const bool on_host = region.host_can_reach();
+  region.serial = ++allocations_made_ << 32U;
+const bool on_host = region.host_can_reach();
   allocation.data = Zeros(size + (on_host ? 3 * kHostGap : 0));
   if (!on_host) allocation.written = Zeros(size);
   if (allocation.data.get() == nullptr || (!on_host && allocation.written.get() == nullptr))

@@ -43,18 +43,32 @@ inline Mask mask_of(const uint32_t* predicate) {
   return mask;
 }
 
-// The lowest and highest of those lanes' addresses.
-inline std::pair<uint64_t, uint64_t> range_of(const PerLane<uint64_t>& addresses, Mask lanes) {
-  const uint64_t first = addresses[first_lane(lanes)];
-  int64_t low = 0;
-  int64_t high = 0;
-  for (int lane = 0; lane < kLanes; ++lane) {
-    const uint64_t chosen = (kLaneBits<uint64_t>[lane] & lanes) != 0 ? ~uint64_t{0} : 0;
-    const auto distance = static_cast<int64_t>((addresses[lane] - first) & chosen);
-    low = std::min(low, distance);
-    high = std::max(high, distance);
+// The union of the bits of those lanes' distances from `base`.
+inline uint64_t spread_from(uint64_t base, const PerLane<uint64_t>& addresses, Mask lanes) {
+  uint64_t bits = 0;
+  if (lanes == kAllLanes) {
+    for (const uint64_t address : addresses) bits |= address - base;
+    return bits;
   }
-  return {first + low, first + high};
+  for (int lane = 0; lane < kLanes; ++lane) {
+    bits |= (addresses[lane] - base) & ((kLaneBits<uint64_t>[lane] & lanes) != 0 ? ~uint64_t{0} : 0);
+  }
+  return bits;
+}
+
+inline bool all_equal(const PerLane<uint64_t>& addresses, Mask lanes) {
+  return spread_from(addresses[first_lane(lanes)], addresses, lanes) == 0;
+}
+
+// Whether those lanes' addresses all lie from `low` to `high`. One outside makes a sign bit.
+inline bool all_within(const PerLane<uint64_t>& addresses, Mask lanes, uint64_t low, uint64_t high) {
+  uint64_t signs = 0;
+  if (lanes == kAllLanes) {
+    for (const uint64_t address : addresses) signs |= (address - low) | (high - address);
+  } else {
+    for_lanes(lanes, [&](int lane) { signs |= (addresses[lane] - low) | (high - addresses[lane]); });
+  }
+  return signs >> 63U == 0;
 }
 
 }  // namespace warplab::sim

@@ -32,10 +32,12 @@ struct LaunchShape {
 struct Tally {
   uint64_t warps = 0;
   uint64_t lanes = 0;
+uint64_t by_first_warp = 0;
 
   Tally& operator+=(const Tally& other) {
     warps += other.warps;
     lanes += other.lanes;
+by_first_warp += other.by_first_warp;
     return *this;
   }
 };
@@ -48,8 +50,7 @@ struct Fault {
     InvalidPc,
     Assert,
     Trap,
-    Endless,
-    Unsupported
+    Endless, OverBudget, Unsupported
   };
 
   Cause cause;
@@ -61,6 +62,10 @@ struct Care {
   bool in_order = false;
   bool watch_all_reads = false;
   std::set<const Region*> watched_reads;
+// For a run that need not be whole: no block starts after this much work, and none may do more
+// than `block_budget`. It must be in order.
+uint64_t budget = ~uint64_t{0};
+uint64_t block_budget = ~uint64_t{0};
 };
 
 struct Retry {
@@ -99,7 +104,8 @@ class Launch {
   Journal& journal() { return journal_; }
   Releases& releases() { return releases_; }
   Findings& findings() { return findings_; }
-  bool parallel() const { return parallel_; }
+  uint64_t blocks_run() const { return next_; }
+bool parallel() const { return parallel_; }
 
   // Call before anything whose effect depends on the order of blocks.
   void require_order();
@@ -138,7 +144,8 @@ class Launch {
   Findings findings_;
   std::vector<std::unique_ptr<Block>> blocks_;
   uint64_t next_ = 0;
-  uint64_t waiting_blocks_ = 0;
+  uint64_t spent_ = 0;
+uint64_t waiting_blocks_ = 0;
   bool parallel_ = false;
   std::atomic<bool> abandoned_{false};
   std::mutex print_mutex_;

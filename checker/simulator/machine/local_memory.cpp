@@ -6,8 +6,7 @@ namespace warplab::sim {
 namespace {
 
 bool is_uniform(const Request& request, Mask lanes) {
-  const auto [low, high] = range_of(request.address, lanes);
-  return low == high && request.size % 4 == 0;
+  return request.size % 4 == 0 && all_equal(request.address, lanes);
 }
 
 }  // namespace

@@ -30,6 +30,7 @@ struct Region {
   uint8_t* written = nullptr;  // a byte for each, non-zero once it has been given a value
   bool all_written = false;    // then `written` is not kept up
   bool freed = false;
+uint64_t serial = 0;  // unlike a host address, the same in every run
   uint32_t shared_offset = 0;  // in the block's shared memory
 
   // What a lab's contract adds.
@@ -39,7 +40,7 @@ struct Region {
 
   std::function<SourceLine(uint64_t offset)> last_store;  // kept for a lab's buffers only
 
-  std::string name;
+  mutable std::string name;
   // Gives the name where there is none yet. It may be slow, and is asked only for a message.
   std::function<std::string()> find_name;
 

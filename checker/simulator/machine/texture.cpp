@@ -86,8 +86,8 @@ int times(int a, int b) { return (a * b + kOne / 2) / kOne; }
 std::array<int, 4> square_weights(int a, int b, int total) {
   const int right = times(total, a);
   const int corner = times(right, b);
-  const int below = total == kOne ? b - corner : times(total - right, b);
-  return {total - right - below, right - corner, below, corner};
+  const int first = times(total - right, kOne - b);
+  return {first, right - corner, total - right - first, corner};
 }
 
 uint32_t mix(const Texture& texture, const Region& memory, const Sample& sample, int channel) {
@@ -128,7 +128,8 @@ Sample footprint(const Texture& texture, int dimensions, std::array<float, 3> at
 Sample sample(const Texture& texture, const Region& memory, int dimensions, std::array<float, 3> at,
               int layer) {
   const bool filtered = texture.filtered && gives_floats(texture) && !texture.is_buffer;
-  Sample result = footprint(texture, dimensions, at, layer, filtered);
+  // A line is sampled as the top edge of an image one texel high, so a border bleeds into it.
+Sample result = footprint(texture, std::max(dimensions, 2), at, layer, filtered);
   for (int channel = 0; channel < texture.channels; ++channel) {
     result.value[channel] = filtered ? mix(texture, memory, result, channel)
                                      : channel_bits(texture, memory, result.address[0], channel);

@@ -209,7 +209,7 @@ void Warp::run_path() {
   const Op* const ops = program_.ops.data();
   Tally* const tallies = block_.tallies();
   const Mask on_path = paths_[current_].lanes;
-  const Tally one{1, static_cast<uint64_t>(lane_count(on_path))};
+  const Tally one{1, static_cast<uint64_t>(lane_count(on_path)), index_ == 0 ? 1U : 0U};
   frame_ = paths_[current_].frame;
   uint32_t pc = paths_[current_].pc;
   while (pc < meeting_pc_) {

@@ -100,21 +100,26 @@ struct Op {
   Unit unit = Unit::None;
   uint8_t weight = 1;    // the machine instructions that it becomes
   bool doubles = false;  // a conversion to or from double
-  Form form = Form::Other;
+  bool divides = false;
+uint8_t unrolled = 1;  // how many turns of its loop the assembler runs together
+Form form = Form::Other;
 
   // Memory ops. The address is in[0] + offset.
   Space space = Space::Generic;
   uint8_t element_size = 0;
   uint8_t size = 0;  // of the whole access
-  // What the assembler makes of a shared access that it merges with its neighbours: the size of
-  // the merged access, whose address is `merged_back` bytes lower, or 0 if another op stands for
-  // it.
-  uint8_t merged_size = 0;
-  uint8_t merged_back = 0;
-  bool in_frame = false;    // a call's parameter: the address is the frame's base + offset
+  // Of shared accesses that the assembler merges, the first stands for all. It has the size of the
+// whole, whose address is `merged_back` bytes lower. The others are `merged`.
+uint8_t merged_size = 0;
+uint8_t merged_back = 0;
+bool merged = false;
+bool read_only = false;  // a load of memory that the kernel never writes
+bool combines = false;  // an integer atomic, which a warp does once for each address
+bool in_frame = false;    // a call's parameter: the address is the frame's base + offset
   bool overwrites = false;  // an atomic whose new value does not depend on the old
   bool compares = false;    // an atomic that may leave the value alone: CAS, min, max and the like
-  bool is_volatile = false;
+  bool result_used = false;
+bool is_volatile = false;
   bool strong = false;    // atomic, or as good as: races with no other strong access
   bool releases = false;  // has a fence before it
   bool block_scope = false;

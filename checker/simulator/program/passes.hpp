@@ -15,6 +15,11 @@ void fuse_multiply_adds(std::vector<Op>& ops, Linker& linker);
 // loop. Lanes then meet again where they should if the one that is furthest behind always runs.
 void order_blocks(std::vector<Op>& ops);
 
+// These two change only what is counted. The assembler merges neighbouring shared accesses that it
+// can prove are aligned, and makes one instruction of some pairs.
+void merge_shared_accesses(std::vector<Op>& ops, const std::vector<VirtualReg>& regs);
+void fold_costs(std::vector<Op>& ops, const std::vector<VirtualReg>& regs);
+
 // Packs PTX's thousands of registers into a few slots, which then stay in the host's cache.
 void allocate_registers(std::vector<Op>& ops, std::vector<VirtualReg>& regs, Routine& routine,
                         Program& program);

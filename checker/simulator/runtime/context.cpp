@@ -57,7 +57,8 @@ const char* ask_the_toolkit(const char* function, cudaError_t error) {
 Context::Context() {
   device.patience = setting(kPatienceVariable, kUsualPatience);
   device.host_threads = static_cast<int>(setting(kThreadsVariable, core_count()));
-  std::atexit(flush_printed);
+  effort = {!environment(kRehearseVariable).empty(), !environment(kCountVariable).empty()};
+std::atexit(flush_printed);
   struct sigaction action{};
   action.sa_sigaction = explain_segmentation_fault;
   action.sa_flags = SA_SIGINFO;

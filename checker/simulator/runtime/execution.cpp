@@ -1,10 +1,16 @@
 #include "simulator/runtime/execution.hpp"
 
-#include "simulator/checks/races.hpp"
+#include "analysis/estimate.hpp"
+#include "simulator/runtime/attempts.hpp"
 #include "simulator/runtime/report.hpp"
 
 namespace warplab::sim {
 namespace {
+
+// In units of work, of which a simulated instruction is about one.
+constexpr uint64_t kProbeBudget = 200'000;
+constexpr uint64_t kSampleBudget = 1'500'000;
+constexpr uint64_t kLongestSampledBlock = 150'000'000;
 
 // So that a wrong value in a lab's output can be traced to the line that stored it.
 void remember_stores(Launch& launch, const std::shared_ptr<GlobalShadow>& shadow) {
@@ -35,50 +41,45 @@ void end_with(Context& context, const Program& program, const Fault& fault) {
   context.fault = kErrors.at(fault.cause);
 }
 
-struct Run {
-  std::shared_ptr<GlobalShadow> shadow;
-  std::unique_ptr<Launch> launch;
-  std::optional<Fault> fault;
-};
-
-// Tries with more and more care until a try holds. A rehearsal that could not be undone gives an
-// empty run.
-Run run(Context& context, const Program& program, const LaunchShape& shape, Region& arguments) {
-  for (Care care;;) {
-    Run attempt{std::make_shared<GlobalShadow>(),
-                std::make_unique<Launch>(context.device, program, shape, arguments, care)};
-    attempt.launch->make_observers = [shadow = attempt.shadow.get()](Block& block) {
-      Launch::Observers observers;
-      observers.push_back(make_race_check(block, *shadow));
-      return observers;
-    };
-    try {
-      attempt.launch->run({});
-      return attempt;
-    } catch (const Fault& fault) {
-      attempt.fault = fault;
-      return attempt;
-    } catch (const Retry& retry) {
-      attempt.launch->journal().undo();
-      if (retry.more.watch_all_reads && program.debug) return {};
-      care.in_order |= retry.more.in_order;
-      care.watch_all_reads |= retry.more.watch_all_reads;
-      care.watched_reads.insert(retry.more.watched_reads.begin(), retry.more.watched_reads.end());
-    }
-  }
+// A run of the -G build, which leaves no trace in memory.
+Run run_and_undo(const Job& job) {
+  Run trial = run(job);
+  if (trial.launch) trial.launch->journal().undo();
+  return trial;
 }
 
-Run rehearse(Context& context, const Program& program, const LaunchShape& shape,
-             Region& arguments) {
-  Run rehearsal = run(context, program, shape, arguments);
-  if (rehearsal.launch) rehearsal.launch->journal().undo();
+Run rehearse(Job job, uint64_t budget) {
+  if (budget > 0) job.care = {true, false, {}, budget, 2 * budget};
+  Run rehearsal = run_and_undo(job);
   const Fault fault = rehearsal.fault.value_or(Fault{});
   if (!rehearsal.launch || fault.cause == Fault::Unsupported) {
-    report_place("note", {},
-                 fmt::format("The unoptimised build of {} was not checked, since it uses {}.",
-                             program.name, rehearsal.launch ? fault.what : "malloc or free"));
+    report_place("note", {}, fmt::format("The unoptimised build of {} was not checked, since it uses {}.",
+                             job.program.name, rehearsal.launch ? fault.what : "malloc or free"));
   }
   return rehearsal;
+}
+
+// What one block of the -G build reads, to be held against what the optimised kernel does.
+Readers probe_reads(Job job) {
+  job.checks_races = false;
+  job.counts = true;
+  job.care = {true, false, {}, 1, kProbeBudget};
+  const Run probe = run_and_undo(job);
+  return probe.launch ? probe.profiler->readers() : Readers();
+}
+
+void report_counts(Context& context, Kernel& kernel, const Run& real, const Readers& debug_reads) {
+  constexpr int kLaunchesWithSamples = 16;  // of each kernel; more would only repeat them
+  LaunchProfile profile = real.profiler->finish(*real.launch, kernel.resources, kernel.launches_counted++ < kLaunchesWithSamples || context.effort.sample);
+  for (const auto& [region, site] : debug_reads) {
+    if (real.profiler->has_read(region) || region->kind == Region::Kind::Variable || !kernel.debug_program) continue;
+    const SourceLine& place = kernel.debug_program->sites[site];
+    profile.deleted_loads.push_back({place.file, place.line, real.launch->describe(*region)});
+  }
+  std::sort(profile.deleted_loads.begin(), profile.deleted_loads.end(), [](const DeletedLoad& a, const DeletedLoad& b) { return std::tie(a.line, a.array) < std::tie(b.line, b.array); });
+  report_profile(profile);
+  const DeviceProfile& device = h100_profile();
+  context.clock_us += estimate(profile, device).time_us - device.launch_us + device.next_launch_us;
 }
 
 // The two builds may blame different lines for one mistake, so a rehearsal adds only new kinds.
@@ -96,22 +97,38 @@ void report_findings(const Run& real, const Run& rehearsal) {
 
 }  // namespace
 
-void execute(Context& context, const Kernel& kernel, const LaunchShape& shape,
+void execute(Context& context, Kernel& kernel, const LaunchShape& shape,
              std::vector<uint8_t> parameters) {
   const Busy busy;
   const Program& program = *kernel.program;
   Region arguments{Region::Kind::Constant, kParameterAddress, parameters.size(),
                    parameters.data(),      nullptr,           true};
   arguments.name = "the kernel's arguments";
-  const bool rehearses = context.effort.rehearse && kernel.debug_program;
-  const Run rehearsal =
-      rehearses ? rehearse(context, *kernel.debug_program, shape, arguments) : Run{};
-  const Run real = run(context, program, shape, arguments);
+  const Effort effort = context.effort;
+  const auto job_for = [&](const Program& build) {
+    return Job{context.device, build, shape, arguments, !effort.sample, false, {}, effort.sample ? sample_of(shape.grid) : std::vector<uint64_t>()};
+  };
+  Run rehearsal;
+  Readers debug_reads;
+  if (kernel.debug_program) {
+    if (effort.rehearse) rehearsal = rehearse(job_for(*kernel.debug_program), effort.rehearsal_budget);
+    if (effort.count && (kernel.launches_counted == 0 || effort.sample)) debug_reads = probe_reads(job_for(*kernel.debug_program));
+  }
+  Job job = job_for(program);
+  job.counts = effort.count;
+  if (effort.sample) job.care = {true, false, {}, kSampleBudget, kLongestSampledBlock};
+  const Run real = run(job);
+
+  if (effort.sample && real.fault) {
+    report_place("stopped", {}, real.fault->cause == Fault::OverBudget ? fmt::format("one block of {} does too much of the work to be simulated. Spread it over more blocks", program.name) : fmt::format("{} does not run on a sample of its blocks", program.name));
+    return;
+  }
+  if (effort.count) report_counts(context, kernel, real, real.fault ? Readers() : debug_reads);
+  if (effort.sample) return;
   real.launch->journal().commit();
   remember_stores(*real.launch, real.shadow);
   report_findings(real, rehearsal);
   context.printed += real.launch->printed();
-  context.clock_us += 2;
   if (real.fault) end_with(context, program, *real.fault);
 }
 

@@ -5,7 +5,7 @@
 namespace warplab::sim {
 
 // Runs a launch that is known to be valid, and reports what it finds.
-void execute(Context& context, const Kernel& kernel, const LaunchShape& shape,
+void execute(Context& context, Kernel& kernel, const LaunchShape& shape,
              std::vector<uint8_t> parameters);
 
 }  // namespace warplab::sim

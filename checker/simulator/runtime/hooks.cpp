@@ -6,9 +6,9 @@
 namespace warplab::sim {
 namespace {
 
-void with_region(uint64_t address, const std::function<void(Region&)>& work) {
+void with_region(uint64_t address, const std::function<void(Region&, const Effort&)>& work) {
   call_despite_faults("", [&](Context& context) {
-    if (Region* region = context.device.memory.find(address)) work(*region);
+    if (Region* region = context.device.memory.find(address)) work(*region, context.effort);
   });
 }
 
@@ -17,19 +17,20 @@ void set_effort(Effort effort) {
 }
 
 void describe(uint64_t address, const char* name, int pitch, int writable_bytes) {
-  with_region(address, [&](Region& region) {
+  with_region(address, [&](Region& region, const Effort& effort) {
     region.name = name;
     region.pitch = pitch;
     region.row_bytes = writable_bytes;
     region.read_only = writable_bytes == 0;
-    if (region.read_only) return;
+    region.all_written |= effort.sample;
+if (region.read_only || effort.sample) return;
     region.all_written = false;
     std::fill_n(region.written, region.size, 0);
   });
 }
 
 void report_last_store(uint64_t address) {
-  with_region(address, [&](Region& region) {
+  with_region(address, [&](Region& region, const Effort& /*effort*/) {
     if (region.last_store) report_place("last_store", region.last_store(address - region.base));
   });
 }

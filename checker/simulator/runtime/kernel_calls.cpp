@@ -64,7 +64,7 @@ void check_launch(const Kernel& kernel, const LaunchShape& shape, size_t shared)
 cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments,
                              size_t shared, cudaStream_t stream) {
   return call("the launch", [&](Context& context) {
-    const Kernel& kernel = kernel_at(context, function);
+    Kernel& kernel = kernel_at(context, function);
     const LaunchShape shape{
         {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, static_cast<uint32_t>(shared)};
     try {
@@ -116,6 +116,7 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
     require(value >= 0 && value <= most, cudaErrorInvalidValue,
             "This kernel can have at most {} bytes of dynamic shared memory", most);
     kernel.dynamic_shared_limit = value;
+cudaGetLastError();  // as the real call does, unlike any other
   });
 }
 

@@ -5,6 +5,7 @@
 #include "simulator/runtime/context.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "simulator/runtime/report.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -46,7 +47,11 @@ void Modules::find_debug_twin(Image& image) {
   if (!unclaimed_twins_) {
     unclaimed_twins_.emplace();
     for (const std::string& file : split(environment(kDebugPtxVariable), '\n')) {
-      unclaimed_twins_->push_back(&debug_library_.add(ptx::parse(read_file(file))));
+      try {
+unclaimed_twins_->push_back(&debug_library_.add(ptx::parse(read_file(file))));
+} catch (const ptx::SyntaxError& error) {
+report_place("note", {}, fmt::format("The unoptimised build was not checked: {}.", error.what()));
+}
     }
   }
   const auto matches = [&](const LoadedModule* twin) {

@@ -24,7 +24,8 @@ struct Kernel {
   std::optional<Program> program;
   std::optional<Program> debug_program;
   ptx::Resources resources;
-  std::optional<int> dynamic_shared_limit;  // as cudaFuncSetAttribute left it
+  int launches_counted = 0;
+std::optional<int> dynamic_shared_limit;  // as cudaFuncSetAttribute left it
 };
 
 class Modules {

@@ -15,12 +15,13 @@ int report_file() {
   return kFile;
 }
 
-void send(const char* subject, const Json& body) {
-  const std::string line = dump({{subject, body}}, -1);
+void send(const std::string& line) {
   if (write(report_file() > 0 ? report_file() : STDERR_FILENO, line.data(), line.size()) !=
       static_cast<ssize_t>(line.size()))
     give_up();
 }
+
+void send(const char* subject, const Json& body) { send(dump({{subject, body}}, -1)); }
 
 void set_flag(char flag) {
   if (report_file() > 0 && pwrite(report_file(), &flag, 1, 0) != 1) give_up();
@@ -63,6 +64,8 @@ void report_place(const char* subject, const SourceLine& place, const std::strin
   json["message"] = message;
   send(subject, json);
 }
+
+void report_profile(const LaunchProfile& profile) { send(kProfileMark + serialise(profile) + "\n"); }
 
 void report_unsupported(const std::string& what, const SourceLine& place) {
   report_place("unsupported", place, what);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "simulator/machine/launch.hpp"
+#include "analysis/profile.hpp"
 
 namespace warplab::sim {
 
@@ -16,6 +17,8 @@ void report_host_finding(const char* kind, const SourceLine& place, const std::s
 // `subject` is "stopped", for what ended a kernel or the program with no finding, "last_store" or
 // "note".
 void report_place(const char* subject, const SourceLine& place, const std::string& message = "");
+
+void report_profile(const LaunchProfile& profile);
 
 // Ends the process.
 [[noreturn]] void report_unsupported(const std::string& what, const SourceLine& place);

@@ -1,0 +1,40 @@
+// Why some launches are slow, from their counters alone. No rule here knows of any lab.
+#pragma once
+
+#include "analysis/estimate.hpp"
+
+namespace warplab {
+
+struct Cause {
+  std::string kind;  // docs/explain.md lists them
+  std::string title;
+  std::string kernel;
+  std::string file;
+  int line = 0;
+  std::vector<std::pair<std::string, int>> other_lines;
+  std::string evidence;
+  std::string cure;
+  double speedup = 1;  // estimated, were this alone mended
+  double mended_us = 0;
+};
+
+struct Explanation {
+  std::string benchmark;  // "" for a program
+  Profiles launches;
+  Estimate estimate;
+  double floor_us = 0;
+  bool at_floor = false;      // then there are no causes
+  std::vector<Cause> causes;  // up to three, the costliest first
+  std::vector<Cause> deleted_loads;  // which make a kernel look faster than it is
+};
+
+// The bytes that a job must move.
+struct Traffic {
+  double read = 0;
+  double written = 0;
+};
+
+// With no `job`, each launch's floor is a copy of the bytes that it touches.
+Explanation explain(Profiles launches, const DeviceProfile& device, const Traffic* job);
+
+}  // namespace warplab

@@ -1,0 +1,24 @@
+// A lab's full-size benchmarks on the simulator, of which only a few blocks are run. Their output
+// is never judged: they feed the estimate and nothing else.
+#pragma once
+
+#include "harness/child.hpp"
+
+namespace warplab {
+
+struct Sampled {
+  std::vector<Profiles> benchmarks;  // all of them, or none
+  std::string problem;
+};
+
+// Always the same, so that estimates are.
+std::vector<Case> estimated_cases(const Lab& lab);
+Traffic traffic_of(const Lab& lab, const Case& spec);
+
+Sampled sample_benchmarks(const Lab& lab, Child& child);
+// Of one of the course's own files, from the cache if it is there. Throws Error if it fails.
+std::vector<Profiles> sample_ours(const Lab& lab, const fs::path& file);
+
+std::vector<Speed> estimated_speeds(const Lab& lab, const std::vector<Explanation>& own, const DeviceProfile& device);
+
+}  // namespace warplab

@@ -1,0 +1,33 @@
+// Running a grid until an attempt holds. machine/launch.hpp says why one may not.
+#pragma once
+
+#include "simulator/checks/shadow.hpp"
+#include "simulator/counters/profiler.hpp"
+
+namespace warplab::sim {
+
+struct Job {
+  Device& device;
+  const Program& program;
+  const LaunchShape& shape;
+  Region& arguments;
+  bool checks_races = true;
+  bool counts = false;
+  Care care;
+  std::vector<uint64_t> sample;  // the blocks to run; none for all
+};
+
+struct Run {
+  std::shared_ptr<GlobalShadow> shadow;
+  std::unique_ptr<Profiler> profiler;
+  std::unique_ptr<Launch> launch;
+  std::optional<Fault> fault;
+};
+
+// A run of a -G build that could not be undone is not made, and has no launch.
+Run run(Job job);
+
+// Blocks from all over a grid, in an order of which any first part is spread evenly.
+std::vector<uint64_t> sample_of(const Dim3& grid);
+
+}  // namespace warplab::sim
