@@ -11,9 +11,15 @@ add_library(warplab_support STATIC ${support_sources})
 target_link_libraries(warplab_support PUBLIC
   warplab_headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
-file(READ analysis/h100.json WARPLAB_H100_PROFILE)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS analysis/h100.json)
-file(CONFIGURE OUTPUT generated/h100.inc CONTENT "R\"(@WARPLAB_H100_PROFILE@)\"\n" @ONLY)
+# Makes a data file into a string literal that a source file can include.
+function(embed source name)
+  file(READ "${source}" text)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
+  file(CONFIGURE OUTPUT "generated/${name}" CONTENT "R\"data(@text@)data\"\n" @ONLY)
+endfunction()
+embed(analysis/h100.json h100.inc)
+embed(report/page.css page_style.inc)
+
 file(GLOB analysis_sources CONFIGURE_DEPENDS analysis/*.cpp)
 add_library(warplab_analysis STATIC ${analysis_sources})
 target_link_libraries(warplab_analysis PUBLIC warplab_support)

@@ -16,7 +16,9 @@ __device__ Group<T, N> load_group(const T* row, int x) {
 }
 
 // Asks for the memory at `address` to be brought into the L2 cache, and does not wait for it.
-__device__ inline void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" : : "l"(address)); }
+__device__ inline void prefetch(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}
 
 // Stores the part of `group` that lies before `width`. x must be a multiple of N.
 template <class T, int N>

@@ -9,7 +9,9 @@ bool has(uint32_t lanes, unsigned lane) { return (lanes >> lane & 1U) != 0; }
 
 bool lanes_pair_up(const BankRequest& request, unsigned distance) {
   for (unsigned lane = 0; lane < 32; ++lane) {
-    if (has(request.lanes, lane) && has(request.lanes, lane ^ distance) && request.offsets[lane] != request.offsets[lane ^ distance]) return false;
+    if (has(request.lanes, lane) && has(request.lanes, lane ^ distance) &&
+        request.offsets[lane] != request.offsets[lane ^ distance])
+      return false;
   }
   return true;
 }

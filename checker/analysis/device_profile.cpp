@@ -15,9 +15,10 @@ constexpr std::array kFigures{WARPLAB_DEVICE_FIGURES(WARPLAB_FIELD)};
 }  // namespace
 
 const DeviceProfile& h100_profile() {
-  static const DeviceProfile& profile = *new DeviceProfile(parse_device_profile(  // outlives exit handlers
+  static const DeviceProfile& profile =
+      *new DeviceProfile(parse_device_profile(  // outlives exit handlers
 #include "h100.inc"
-      , "h100.json"));
+          , "h100.json"));
   return profile;
 }
 
@@ -26,12 +27,14 @@ DeviceProfile parse_device_profile(const std::string& text, const std::string& o
   if (!json.is_object() || !json["format"].is_number_integer() || !json["name"].is_string()) {
     throw Error("{} is not a device profile. `lab calibrate` writes one", origin);
   }
-  if (json["format"] > kFormat) throw Error("{} is from a later release of warplab. Update this one", origin);
+  if (json["format"] > kFormat)
+    throw Error("{} is from a later release of warplab. Update this one", origin);
   DeviceProfile device{json["name"]};
   for (const auto& [name, figure] : kFigures) {
     const double value = json[name].is_number() ? json[name].get<double>() : -1;
     const bool may_be_zero = figure == &DeviceProfile::reserved_shared_bytes;
-    if (value < 0 || (value == 0 && !may_be_zero) || value > 2e9) throw Error("{}: \"{}\" must be a number above zero and below 2e9", origin, name);
+    if (value < 0 || (value == 0 && !may_be_zero) || value > 2e9)
+      throw Error("{}: \"{}\" must be a number above zero and below 2e9", origin, name);
     device.*figure = value;
   }
   return device;

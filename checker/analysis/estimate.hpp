@@ -15,7 +15,7 @@ const char* name_of(Limit limit);
 const char* words_for(Limit limit);
 
 struct Residency {
-  int blocks = 0;  // on one multiprocessor at once
+  int blocks = 0;        // on one multiprocessor at once
   double occupancy = 0;  // the share of its warps that they fill
   const char* limited_by = "";
 };

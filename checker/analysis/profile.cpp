@@ -10,13 +10,17 @@ void to_json(nlohmann::json& json, const Counters& counters) {
 }
 
 void from_json(const nlohmann::json& json, Counters& counters) {
-  for (size_t i = 0; i < kCounterFields.size(); ++i) json.at(i).get_to(counters.*kCounterFields[i].value);
+  for (size_t i = 0; i < kCounterFields.size(); ++i)
+    json.at(i).get_to(counters.*kCounterFields[i].value);
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarpSample, kind, cost, block, warp, lanes, taken, size, offsets, array, pitch)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WarpSample, kind, cost, block, warp, lanes, taken, size, offsets,
+                                   array, pitch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineProfile, file, line, counters, samples)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeletedLoad, file, line, array)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchProfile, kernel, grid, block, registers, shared_bytes, local_bytes, blocks_run, dram_read_bytes, dram_write_bytes, atomic_lines, lines, deleted_loads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchProfile, kernel, grid, block, registers, shared_bytes,
+                                   local_bytes, blocks_run, dram_read_bytes, dram_write_bytes,
+                                   atomic_lines, lines, deleted_loads)
 
 const WarpSample* LineProfile::sample(WarpSample::Kind kind) const {
   for (const WarpSample& one : samples) {
@@ -41,6 +45,8 @@ std::string serialise(const LaunchProfile& launch) {
   return nlohmann::json(launch).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-LaunchProfile deserialise(const std::string& text) { return nlohmann::json::parse(text).get<LaunchProfile>(); }
+LaunchProfile deserialise(const std::string& text) {
+  return nlohmann::json::parse(text).get<LaunchProfile>();
+}
 
 }  // namespace warplab

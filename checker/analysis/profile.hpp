@@ -12,7 +12,15 @@ namespace warplab {
 
 // The costliest request of its kind that a line made.
 struct WarpSample {
-  enum class Kind : uint8_t { GlobalLoad, GlobalStore, SharedLoad, SharedStore, Constant, Fetch, Branch };
+  enum class Kind : uint8_t {
+    GlobalLoad,
+    GlobalStore,
+    SharedLoad,
+    SharedStore,
+    Constant,
+    Fetch,
+    Branch
+  };
   static constexpr size_t kKinds = 7;
 
   Kind kind = Kind::GlobalLoad;
@@ -53,10 +61,10 @@ struct LaunchProfile {
   int registers = 0;
   int shared_bytes = 0;
   int local_bytes = 0;
-  double blocks_run = 0;  // fewer than all, if the counts are scaled up from a sample
+  double blocks_run = 0;       // fewer than all, if the counts are scaled up from a sample
   double dram_read_bytes = 0;  // each byte once, as with a cold L2 that never overflows
   double dram_write_bytes = 0;
-  double atomic_lines = 0;  // of 128 bytes, over which the global atomics are spread
+  double atomic_lines = 0;         // of 128 bytes, over which the global atomics are spread
   std::vector<LineProfile> lines;  // in order
   std::vector<DeletedLoad> deleted_loads;
 

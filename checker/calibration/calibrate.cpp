@@ -13,18 +13,22 @@ namespace warplab {
 DeviceProfile calibrate() {
   require_gpu("calibrate");
   const Finished probe = run_to_end({{(tools_folder() / "warplab-probe").string()}}, 300);
-  if (!probe.succeeded()) throw Error("the measurement failed, and needs 1 GB of free GPU memory: {}", probe.output);
+  if (!probe.succeeded())
+    throw Error("the measurement failed, and needs 1 GB of free GPU memory: {}", probe.output);
   Json json{{"format", 1}};
   for (const std::string& line : split(probe.output, '\n')) {
     const std::vector<std::string> fields = split(line, '\t');
-    if (fields.size() == 2) json[fields[0]] = fields[0] == "name" ? Json(fields[1]) : Json::parse(fields[1], nullptr, false);
+    if (fields.size() == 2)
+      json[fields[0]] =
+          fields[0] == "name" ? Json(fields[1]) : Json::parse(fields[1], nullptr, false);
   }
   return parse_device_profile(dump(json), "the measurement (is something else using the GPU?)");
 }
 
 fs::path usual_profile_file(const DeviceProfile& device) {
   std::string name = device.name;
-  std::replace_if(name.begin(), name.end(), [](unsigned char c) { return std::isalnum(c) == 0; }, '-');
+  std::replace_if(
+      name.begin(), name.end(), [](unsigned char c) { return std::isalnum(c) == 0; }, '-');
   return state_folder() / "profiles" / (name + ".json");
 }
 

@@ -17,6 +17,8 @@ constexpr size_t kLarge = size_t{512} << 20U;
 
 __device__ unsigned thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
+__constant__ unsigned c_zeros[32];
+
 __global__ void do_nothing() {}
 
 __global__ void wait_cycles(long long cycles) {
@@ -24,7 +26,7 @@ __global__ void wait_cycles(long long cycles) {
   }
 }
 
-enum class Pipe : uint8_t { Logic, Multiply, Float, Double, Special, Widen, Texture };
+enum class Pipe : uint8_t { Logic, Multiply, Float, Double, Special, Widen, Texture, Constant };
 
 template <Pipe Which>
 __global__ void keep_busy(float* out, unsigned operand, cudaTextureObject_t texture) {
@@ -42,6 +44,7 @@ __global__ void keep_busy(float* out, unsigned operand, cudaTextureObject_t text
       if (Which == Pipe::Double) wide[i] = wide[i] * wide[i] + 0.5;
       if (Which == Pipe::Special) single[i] = __sinf(single[i]);
       if (Which == Pipe::Widen) single[i] = __int_as_float(__double2hiint(single[i]));
+      if (Which == Pipe::Constant) word[i] = c_zeros[word[i] + threadIdx.x % 4];
       if (Which == Pipe::Texture) single[i] = tex2D<float>(texture, single[i], i);
     }
   }
@@ -118,6 +121,7 @@ class Probe {
     print("special_cycles", cycles_of<Pipe::Special>());
     print("double_conversion_cycles", cycles_of<Pipe::Widen>());
     print("texture_cycles", cycles_of<Pipe::Texture>());
+    print("constant_cycles", cycles_of<Pipe::Constant>() / 4);
   }
 
   void print_memory() {

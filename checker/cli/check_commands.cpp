@@ -1,18 +1,18 @@
 // The commands that run kernels.
 #include <random>
 
+#include "calibration/calibrate.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "course/progress.hpp"
 #include "harness/gpu.hpp"
+#include "harness/sampling.hpp"
 #include "lab/catalog.hpp"
+#include "report/html.hpp"
 #include "report/json.hpp"
 #include "report/terminal.hpp"
 #include "support/error.hpp"
-#include "calibration/calibrate.hpp"
-#include "harness/sampling.hpp"
 #include "support/parallel.hpp"
-#include "report/html.hpp"
 
 namespace warplab {
 namespace {
@@ -33,8 +33,7 @@ CheckOptions check_options(const Options& options) {
 
 CheckResult check_one(const Lab& lab, const Options& options, CheckOptions how) {
   const StatusLine status;
-  
-  
+
   how.progress = [&](const std::string& work) { status.show(lab.name + ": " + work); };
   const fs::path file = options.file.empty() ? current_file(lab) : fs::path(options.file);
   CheckResult result = check(lab, load_source(file), how);
@@ -85,7 +84,13 @@ int warm_up_command(const Options& /*options*/) {
   const StatusLine status;
   status.show("estimating the starters and references");
   const std::vector<Lab>& labs = all_labs();
-  parallel_for(2 * labs.size(), [&](size_t i) { sample_ours(labs[i / 2], i % 2 == 0 ? starter_file(labs[i / 2]) : reference_file(labs[i / 2])); }, std::min(core_count(), 4));
+  parallel_for(
+      2 * labs.size(),
+      [&](size_t i) {
+        sample_ours(labs[i / 2],
+                    i % 2 == 0 ? starter_file(labs[i / 2]) : reference_file(labs[i / 2]));
+      },
+      std::min(core_count(), 4));
   return 0;
 }
 

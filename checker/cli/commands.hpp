@@ -14,9 +14,9 @@ struct Options {
   std::string file;
   std::string json;
   std::string html;
-std::string profile;
-std::string out;
-std::string on;
+  std::string profile;
+  std::string out;
+  std::string on;
   std::optional<uint64_t> seed;
   bool untimed = false;
 

@@ -34,15 +34,15 @@ class CommandLine {
 
     profile(check);
 
-CLI::App* explain = add("explain", "Why is the kernel slow, line by line?", explain_command);
-lab(explain)->required();
-file(explain);
-json(explain);
-html(explain);
-seed(explain);
-profile(explain);
+    CLI::App* explain = add("explain", "Why is the kernel slow, line by line?", explain_command);
+    lab(explain)->required();
+    file(explain);
+    json(explain);
+    html(explain);
+    seed(explain);
+    profile(explain);
 
-CLI::App* run =
+    CLI::App* run =
         add("run", "Run any CUDA program on the simulator; its arguments go after --", run_command);
     run->add_option("FILE", options_.files, "Its source files")->required();
     run->add_option("-I", options_.include_folders, "A folder of headers")->allow_extra_args(false);
@@ -54,8 +54,8 @@ CLI::App* run =
            "The time that host code may take (default: 30, or any at a terminal)")
         ->check(CLI::PositiveNumber);
     json(run);
-html(run);
-profile(run);
+    html(run);
+    profile(run);
 
     lab(add("start", "Copy a lab's starter to kernel.cu, for you to edit", start_command))
         ->required();
@@ -68,12 +68,15 @@ profile(run);
     json(bench);
     seed(bench);
 
-    CLI::App* calibrate = add("calibrate", "Measure this GPU, and write a profile for estimates", calibrate_command);
-calibrate->add_option("--out", options_.out, "The file to write (default: in .warplab/profiles/)");
-json(calibrate);
-add("warm-up", "Estimate the starters and references ahead of the first check", warm_up_command);
+    CLI::App* calibrate =
+        add("calibrate", "Measure this GPU, and write a profile for estimates", calibrate_command);
+    calibrate->add_option("--out", options_.out,
+                          "The file to write (default: in .warplab/profiles/)");
+    json(calibrate);
+    add("warm-up", "Estimate the starters and references ahead of the first check",
+        warm_up_command);
 
-json(add("doctor", "Diagnose the set-up", doctor_command));
+    json(add("doctor", "Diagnose the set-up", doctor_command));
   }
 
   int run(int argc, char** argv) {
@@ -109,9 +112,14 @@ json(add("doctor", "Diagnose the set-up", doctor_command));
     command->add_option("--json", options_.json,
                         "Write the result to this file, or - for standard output");
   }
-  void html(CLI::App* command) { command->add_option("--html", options_.html, "Write a page with pictures to this file"); }
-void profile(CLI::App* command) { command->add_option("--profile", options_.profile, "Estimate for the GPU of this file from `calibrate` (default: an H100)"); }
-void seed(CLI::App* command) {
+  void html(CLI::App* command) {
+    command->add_option("--html", options_.html, "Write a page with pictures to this file");
+  }
+  void profile(CLI::App* command) {
+    command->add_option("--profile", options_.profile,
+                        "Estimate for the GPU of this file from `calibrate` (default: an H100)");
+  }
+  void seed(CLI::App* command) {
     const auto digits = [](const std::string& text) {
       const bool whole = !text.empty() && text.size() <= 19 &&
                          text.find_first_not_of("0123456789") == std::string::npos;

@@ -19,12 +19,16 @@ void put(const std::string& text, std::FILE* stream) {
 void refuse_source_code(const char* flag, const std::string& path) {
   const fs::path extension = fs::path(path).extension();
   for (const char* source : {".cu", ".cuh", ".cpp", ".hpp", ".cc", ".c", ".h"}) {
-    if (extension == source) throw Error("{} names the file to write, and {} looks like source code", flag, path);
+    if (extension == source)
+      throw Error("{} names the file to write, and {} looks like source code", flag, path);
   }
 }
 
 Output::Output(std::string json_path, std::FILE* stream, std::string html_path)
-    : json_path_(std::move(json_path)), html_path_(std::move(html_path)), stream_(json_path_ == "-" ? stderr : stream), style_(stream_) {
+    : json_path_(std::move(json_path)),
+      html_path_(std::move(html_path)),
+      stream_(json_path_ == "-" ? stderr : stream),
+      style_(stream_) {
   refuse_source_code("--json", json_path_);
   refuse_source_code("--html", html_path_);
   if (html_path_ == "-") throw Error("--html needs the name of a file");

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "report/style.hpp"
 #include <functional>
+#include "report/style.hpp"
 
 namespace warplab {
 
@@ -20,13 +20,13 @@ class Output {
   void text(const std::string& text) const;
   void json(const std::string& document) const;
 
-// `page` is called only if one was asked for.
-void html(const std::function<std::string()>& page) const;
+  // `page` is called only if one was asked for.
+  void html(const std::function<std::string()>& page) const;
 
  private:
   std::string json_path_;
   std::string html_path_;
-std::FILE* stream_;
+  std::FILE* stream_;
   Style style_;
 };
 

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <limits>
 
+#include "calibration/calibrate.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "harness/run.hpp"
+#include "report/html.hpp"
 #include "report/json.hpp"
 #include "report/terminal.hpp"
 #include "support/error.hpp"
-#include "calibration/calibrate.hpp"
-#include "report/html.hpp"
 
 namespace warplab {
 
@@ -38,10 +38,10 @@ int run_command(const Options& options) {
       attended ? std::numeric_limits<double>::infinity() : how.host_seconds);
 
   how.profile = load_device_profile(options.profile);
-const RunResult result = run_program(how);
+  const RunResult result = run_program(how);
   output.text(run_text(result, output.style()));
   if (!options.json.empty()) output.json(run_json(result));
-output.html([&] { return run_html(result, how.sources.files[0].path); });
+  output.html([&] { return run_html(result, how.sources.files[0].path); });
   return exit_code_of(result.verdict);
 }
 

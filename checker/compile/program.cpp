@@ -62,12 +62,12 @@ BuiltProgram build_program(const ProgramSources& sources) {
   BuiltProgram program;
   std::vector<fs::path> objects;
   std::string diagnostics;
-bool whole = true;
+  bool whole = true;
   for (size_t i = 0; i < parts.size(); ++i) {
     const bool is_object = i < sources.files.size();
     if (!is_object && !parts[i].ok() && !sources.debug) continue;
-whole &= parts[i].ok();
-if (is_object || (!parts[i].ok() && diagnostics.empty())) diagnostics += parts[i].diagnostics;
+    whole &= parts[i].ok();
+    if (is_object || (!parts[i].ok() && diagnostics.empty())) diagnostics += parts[i].diagnostics;
     (is_object ? objects : program.debug_ptx).push_back(parts[i].product);
   }
   if (whole) {

@@ -1,2 +1,155 @@
 #include "explain/cause.hpp"
-namespace warplab { Explanation explain(Profiles l, const DeviceProfile&, const Traffic*) { return {"", l}; } }
+
+#include <algorithm>
+#include <map>
+
+#include "explain/inquiry.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr double kAtFloor = 1.2;  // times the floor; the estimate cannot tell anything closer
+constexpr double kWorthMending = 1.03;
+constexpr size_t kCausesShown = 3;
+
+// Launches of one kernel and shape, for which the first stands.
+struct Group {
+  const LaunchProfile* first = nullptr;
+  double weight = 0;  // their time, over the first's
+};
+
+double own_floor_us(const LaunchProfile& launch, const DeviceProfile& device) {
+  return floor_estimate_us(launch.dram_read_bytes, launch.dram_write_bytes, device);
+}
+
+std::vector<Group> group_launches(const Profiles& launches, const DeviceProfile& device) {
+  std::map<std::tuple<std::string, std::array<uint32_t, 3>, std::array<uint32_t, 3>>, size_t>
+      places;
+  std::vector<Group> groups;
+  for (const LaunchProfile& launch : launches) {
+    if (launch.lines.empty()) continue;
+    const size_t place =
+        places.try_emplace({launch.kernel, launch.grid, launch.block}, groups.size()).first->second;
+    if (place == groups.size()) groups.push_back({&launch});
+    groups[place].weight +=
+        estimate(launch, device).time_us / estimate(*groups[place].first, device).time_us;
+  }
+  return groups;
+}
+
+// A cause with no kind if the suspect is innocent.
+Cause investigate(const Suspect& suspect, const std::vector<Group>& groups,
+                  const Explanation& whole, const DeviceProfile& device, double excess) {
+  Cause cause;
+  double saved_us = 0;
+  double most_saved_us = -1;
+  for (const Group& group : groups) {
+    Inquiry inquiry(*group.first, device, excess);
+    suspect.examine(inquiry);
+    if (inquiry.charges.empty()) continue;
+    const double saved =
+        group.weight * (inquiry.before.time_us - estimate(inquiry.launch, device).time_us);
+    if (saved < 0) continue;
+    saved_us += saved;
+    std::stable_sort(inquiry.charges.begin(), inquiry.charges.end(),
+                     [](const auto& a, const auto& b) { return a.weight > b.weight; });
+    for (const Inquiry::Charge& charge : inquiry.charges)
+      cause.other_lines.emplace_back(charge.line->file, charge.line->line);
+    if (saved <= most_saved_us) continue;
+    most_saved_us = saved;
+    const Inquiry::Charge& worst = inquiry.charges.front();
+    cause = {suspect.kind,     worst.title,       group.first->kernel, worst.line->file,
+             worst.line->line, cause.other_lines, worst.evidence,      worst.cure};
+  }
+  std::vector<std::pair<std::string, int>>& others = cause.other_lines;
+  std::sort(others.begin(), others.end());
+  others.erase(std::unique(others.begin(), others.end()), others.end());
+  others.erase(std::remove(others.begin(), others.end(), std::pair{cause.file, cause.line}),
+               others.end());
+  cause.speedup = std::max(
+      1.0, whole.estimate.time_us / std::max(whole.estimate.time_us - saved_us, whole.floor_us));
+  return cause;
+}
+
+std::vector<Cause> deleted_loads(const std::vector<Group>& groups) {
+  std::vector<Cause> causes;
+  for (const Group& group : groups) {
+    for (const DeletedLoad& load : group.first->deleted_loads) {
+      causes.push_back({"deleted-loads",
+                        "loads that the compiler deleted",
+                        group.first->kernel,
+                        load.file,
+                        load.line,
+                        {},
+                        fmt::format("This line reads {}, but the optimised kernel never does: "
+                                    "nothing that it stores depends on the values.",
+                                    load.array),
+                        "Its time is that of a kernel without them. Use the values in a result "
+                        "before you compare it with another."});
+    }
+  }
+  return causes;
+}
+
+void rank_causes(Explanation& whole, const std::vector<Group>& groups, const DeviceProfile& device,
+                 double excess) {
+  std::vector<std::pair<Cause, bool>> found;
+  for (const std::vector<Suspect>& suspects :
+       {global_memory_suspects(), on_chip_suspects(), execution_suspects()}) {
+    for (const Suspect& suspect : suspects) {
+      Cause cause = investigate(suspect, groups, whole, device, excess);
+      if (!cause.kind.empty()) found.emplace_back(std::move(cause), suspect.plain_fault);
+    }
+  }
+  std::stable_sort(found.begin(), found.end(),
+                   [](const auto& a, const auto& b) { return a.first.speedup > b.first.speedup; });
+  for (const auto& [cause, plain_fault] : found) {
+    if (cause.speedup < kWorthMending && !plain_fault) continue;
+    if (whole.causes.size() < kCausesShown) {
+      whole.causes.push_back(cause);
+    } else if (plain_fault) {
+      whole.minor_causes.push_back(cause);
+    }
+  }
+}
+
+}  // namespace
+
+void add_further_causes(Explanation& headline, const Explanation& other) {
+  for (Cause cause : other.causes) {
+    const auto has_it = [&](const std::vector<Cause>& causes) {
+      return std::any_of(causes.begin(), causes.end(),
+                         [&](const Cause& told) { return told.kind == cause.kind; });
+    };
+    if (headline.at_floor || cause.speedup < kWorthMending || has_it(headline.causes) ||
+        has_it(headline.minor_causes))
+      continue;
+    cause.benchmark = other.benchmark;
+    (headline.causes.size() < kCausesShown ? headline.causes : headline.minor_causes)
+        .push_back(cause);
+  }
+}
+
+Explanation explain(Profiles launches, const DeviceProfile& device, const Traffic* job) {
+  Explanation whole{"", std::move(launches)};
+  if (whole.launches.empty()) return whole;
+  whole.estimate = estimate(whole.launches, device);
+  double bytes = 0;
+  whole.floor_us = device.launch_us - device.next_launch_us;
+  for (const LaunchProfile& launch : whole.launches) {
+    bytes += launch.dram_read_bytes + launch.dram_write_bytes;
+    whole.floor_us += own_floor_us(launch, device) - device.launch_us + device.next_launch_us;
+  }
+  if (job != nullptr) whole.floor_us = floor_estimate_us(job->read, job->written, device);
+
+  const std::vector<Group> groups = group_launches(whole.launches, device);
+  whole.deleted_loads = deleted_loads(groups);
+  // A program's test data is often too small to take any time, and its faults matter all the same.
+  const bool tiny = job == nullptr && whole.estimate.binding() == Limit::Launch;
+  whole.at_floor = whole.estimate.time_us <= kAtFloor * whole.floor_us && !tiny;
+  if (!whole.at_floor)
+    rank_causes(whole, groups, device, job != nullptr ? bytes / (job->read + job->written) : 1);
+  return whole;
+}
+
+}  // namespace warplab

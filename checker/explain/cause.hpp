@@ -14,8 +14,8 @@ struct Cause {
   std::vector<std::pair<std::string, int>> other_lines;
   std::string evidence;
   std::string cure;
-  double speedup = 1;  // estimated, were this alone mended
-  double mended_us = 0;
+  double speedup = 1;     // estimated, were this alone mended
+  std::string benchmark;  // if it is not the headline one
 };
 
 struct Explanation {
@@ -23,8 +23,9 @@ struct Explanation {
   Profiles launches;
   Estimate estimate;
   double floor_us = 0;
-  bool at_floor = false;      // then there are no causes
-  std::vector<Cause> causes;  // up to three, the costliest first
+  bool at_floor = false;             // then there are no causes
+  std::vector<Cause> causes;         // up to three, the costliest first
+  std::vector<Cause> minor_causes;   // plain faults that cost less than those, for now
   std::vector<Cause> deleted_loads;  // which make a kernel look faster than it is
 };
 
@@ -33,6 +34,9 @@ struct Traffic {
   double read = 0;
   double written = 0;
 };
+
+// Adds to a lab's headline explanation the causes that only another benchmark shows.
+void add_further_causes(Explanation& headline, const Explanation& other);
 
 // With no `job`, each launch's floor is a copy of the bytes that it touches.
 Explanation explain(Profiles launches, const DeviceProfile& device, const Traffic* job);

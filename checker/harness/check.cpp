@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
 #include "compile/module.hpp"
 #include "harness/gpu.hpp"
 #include "harness/on_gpu.hpp"
 #include "harness/on_simulator.hpp"
-#include "support/text.hpp"
 #include "harness/sampling.hpp"
-#include <fmt/core.h>
+#include "support/text.hpp"
 
 namespace warplab {
 namespace {
@@ -26,9 +26,9 @@ void check_on_both(const Lab& lab, const Source& source, const CheckOptions& opt
     if (!is_for_the_gpu_to_say(finding)) result.add(finding);
   }
   result.notes = simulated.notes;
-result.targets = simulated.targets;
-result.explanations = simulated.explanations;
-result.estimated_for = simulated.estimated_for;
+  result.targets = simulated.targets;
+  result.explanations = simulated.explanations;
+  result.estimated_for = simulated.estimated_for;
   check_on_gpu(lab, source, options, result);
   for (Finding& finding : result.findings) {
     const auto same = std::find_if(simulated.findings.begin(), simulated.findings.end(),
@@ -38,7 +38,8 @@ result.estimated_for = simulated.estimated_for;
   }
   if (simulated.verdict != Verdict::Correct && result.verdict == Verdict::Correct) {
     result.notes.push_back(
-        "The GPU's verdict stands, but races, stray reads and the targets were not fully checked. " +
+        "The GPU's verdict stands, but races, stray reads and the targets were not fully "
+        "checked. " +
         simulated.problem);
   }
 }
@@ -51,26 +52,28 @@ CheckResult check(const Lab& lab, const Source& source, const CheckOptions& opti
   result.file = source.path.string();
   result.source_hash = content_hash(source.text);
   result.seed = options.seed;
-for (const Target& target : lab.targets) {
-result.targets.push_back({fmt::format("no more than {:g} {}", target.limit, target.what), target.limit});
-}
+  for (const Target& target : lab.targets) {
+    result.targets.push_back(
+        {fmt::format("no more than {:g} {}", target.limit, target.what), target.limit});
+  }
   const bool no_gpu = options.backend == Backend::Best && !find_gpu().device;
-if (no_gpu || options.backend == Backend::Simulator) {
-if (no_gpu) result.notes.push_back("This ran on the simulator, since " + find_gpu().why_not + ".");
-check_on_simulator(lab, source, options, result);
-if (result.verdict == Verdict::Correct && !result.explanations.empty()) {
-options.progress("estimating the starter and the reference");
-result.speeds = estimated_speeds(lab, result.explanations, options.profile);
-}
+  if (no_gpu || options.backend == Backend::Simulator) {
+    if (no_gpu)
+      result.notes.push_back("This ran on the simulator, since " + find_gpu().why_not + ".");
+    check_on_simulator(lab, source, options, result);
+    if (result.verdict == Verdict::Correct && !result.explanations.empty()) {
+      options.progress("estimating the starter and the reference");
+      result.speeds = estimated_speeds(lab, result.explanations, options.profile);
+    }
   } else {
     require_gpu("--on gpu");
     check_on_both(lab, source, options, result);
   }
   if (result.verdict != Verdict::Correct) {
-for (TargetResult& target : result.targets) target.value.reset();
-if (!options.explain_wrong) result.explanations.clear();
-}
-for (Finding& finding : result.findings) {
+    for (TargetResult& target : result.targets) target.value.reset();
+    if (!options.explain_wrong) result.explanations.clear();
+  }
+  for (Finding& finding : result.findings) {
     if (!finding.file.empty()) continue;
     finding.file = result.file;
     finding.line = launch_line(source);

@@ -22,8 +22,8 @@ struct CheckOptions {
   Backend backend = Backend::Best;
   uint64_t seed = 0;
   bool timed = true;
-bool explain_wrong = false;  // profile the benchmarks even if the output is wrong
-DeviceProfile profile = h100_profile();
+  bool explain_wrong = false;  // profile the benchmarks even if the output is wrong
+  DeviceProfile profile = h100_profile();
   Progress progress = [](const std::string&) {};
 };
 

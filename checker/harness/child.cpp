@@ -76,7 +76,9 @@ void Child::write(uint64_t address, const std::vector<uint8_t>& bytes) {
   ask(Phase::Ours, {Verb::Write, 0, address, bytes.size()}, bytes.data(), bytes.size());
 }
 
-void Child::repeat(uint64_t address, size_t size, size_t period) { ask(Phase::Ours, {Verb::Repeat, 0, address, size, period}); }
+void Child::repeat(uint64_t address, size_t size, size_t period) {
+  ask(Phase::Ours, {Verb::Repeat, 0, address, size, period});
+}
 
 std::vector<uint8_t> Child::read(uint64_t address, size_t size) {
   ask(Phase::Ours, {Verb::Read, 0, address, size});

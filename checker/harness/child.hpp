@@ -43,8 +43,8 @@ class Child {
   void fill(uint64_t address, size_t size, uint8_t value);
   void write(uint64_t address, const std::vector<uint8_t>& bytes);
   // Fills `size` bytes with copies of their first `period`.
-void repeat(uint64_t address, size_t size, size_t period);
-std::vector<uint8_t> read(uint64_t address, size_t size);
+  void repeat(uint64_t address, size_t size, size_t period);
+  std::vector<uint8_t> read(uint64_t address, size_t size);
 
   void prepare(const protocol::Call& call);
   void launch(const protocol::Call& call);

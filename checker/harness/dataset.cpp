@@ -59,20 +59,23 @@ double load_element(Element element, const uint8_t* row, int index) {
   });
 }
 
-Dataset::Dataset(Case spec, Random random, Layout layout) : spec_(std::move(spec)), layout_(layout) {
+Dataset::Dataset(Case spec, Random random, Layout layout)
+    : spec_(std::move(spec)), layout_(layout) {
   validate(spec_);
   const bool ragged = layout == Layout::Ragged;
   for (const Buffer& buffer : spec_.buffers) {
     const size_t unit = std::max(buffer.row_alignment, ragged ? 1 : kCacheLine);
     const size_t units =
         (buffer.row_bytes() + unit - 1) / unit + (ragged ? random.integer(0, 2) : 0);
-    const bool spare = layout == Layout::Benchmark && buffer.role == Role::Input && !buffer.positional;
+    const bool spare =
+        layout == Layout::Benchmark && buffer.role == Role::Input && !buffer.positional;
     const bool real = buffer.element == Element::F32 || buffer.element == Element::F64;
     Plane plane{units * unit, buffer.shape.rows() + (spare ? kSpareRows : 0),
                 static_cast<uint8_t>(real ? 0xFF : random.integer(0xA1, 0xEE))};
     if (buffer.role == Role::Input) {
-      const int made = sampled() && !buffer.positional ? std::min(plane.rows, kSpareRows) : plane.rows;
-plane.bytes.assign(plane.pitch * made, plane.poison);
+      const int made =
+          sampled() && !buffer.positional ? std::min(plane.rows, kSpareRows) : plane.rows;
+      plane.bytes.assign(plane.pitch * made, plane.poison);
       const Random stream(random.next());
       const auto fill = [&](size_t row) {
         fill_row(buffer, static_cast<int>(row), &plane.bytes[row * plane.pitch], stream.fork(row));

@@ -15,8 +15,8 @@ class Dataset {
   enum class Layout : uint8_t {
     Ragged,     // pitches vary from buffer to buffer, with the least alignment that is promised
     Benchmark,  // rows start on cache lines, and inputs have spare rows
-  Sampled,  // the same, but only the first rows of an input are made, for the stage to repeat
-};
+    Sampled,    // the same, but only the first rows of an input are made, for the stage to repeat
+  };
 
   // Each shift from 0 to this gives different inputs: the rows from that one on.
   static constexpr int kSpareRows = 64;
@@ -24,7 +24,7 @@ class Dataset {
   Dataset(Case spec, Random random, Layout layout);
 
   bool sampled() const { return layout_ == Layout::Sampled; }
-const Case& spec() const { return spec_; }
+  const Case& spec() const { return spec_; }
   int buffer_count() const { return static_cast<int>(spec_.buffers.size()); }
   size_t pitch(int buffer) const { return planes_[buffer].pitch; }
   size_t size(int buffer) const { return pitch(buffer) * planes_[buffer].rows; }
@@ -45,7 +45,7 @@ const Case& spec() const { return spec_; }
   };
 
   Case spec_;
-Layout layout_;
+  Layout layout_;
   std::vector<Plane> planes_;
 };
 

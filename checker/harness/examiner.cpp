@@ -41,7 +41,9 @@ Picture first_input(const Dataset& data, int shift) {
   if (buffer.role != Role::Input || buffer.shape.cells() > kLargest) return picture;
   const Inputs inputs = data.inputs(shift);
   for (int row = 0; row < buffer.shape.rows(); ++row) {
-    for (int x = 0; x < buffer.shape.width; ++x) picture.values.push_back(load_element(buffer.element, inputs.row<uint8_t>(0, row), x * buffer.channels));
+    for (int x = 0; x < buffer.shape.width; ++x)
+      picture.values.push_back(
+          load_element(buffer.element, inputs.row<uint8_t>(0, row), x * buffer.channels));
   }
   return picture;
 }
@@ -95,14 +97,14 @@ void Examiner::run(const Dataset& data) {
 void Examiner::judge(Stage& stage, int shift) {
   const std::string& name = stage.data().spec().name;
   Tidings tidings = child_.tidings();
-launches_ = std::move(tidings.launches);
-Outcome outcome = tidings.outcome();
+  launches_ = std::move(tidings.launches);
+  Outcome outcome = tidings.outcome();
   if (std::optional<Finding> stray = stage.find_stray_write()) outcome.add(*stray);
   absorb(outcome, name);
   if (auto comparison = compare(lab_.oracle, stage.data(), shift, stage.whole_output())) {
     if (failures_.empty()) wrong_store_ = stage.last_store(comparison->first_wrong());
     record(name, std::move(*comparison));
-failures_.back().input = first_input(stage.data(), shift);
+    failures_.back().input = first_input(stage.data(), shift);
   } else if (outcome.verdict == Verdict::Correct) {
     ++passed_;
   }
@@ -145,7 +147,10 @@ void Examiner::report(CheckResult& result) const {
     const Finding store = wrong_store_.value_or(Finding());
     result.add({"wrong-output", store.file, store.line, describe(smallest)});
     result.mismatch = std::move(smallest);
-result.worst_mismatch = *std::max_element(failures_.begin(), failures_.end(), [](const Mismatch& a, const Mismatch& b) { return a.comparison.wrong_values < b.comparison.wrong_values; });
+    result.worst_mismatch = *std::max_element(
+        failures_.begin(), failures_.end(), [](const Mismatch& a, const Mismatch& b) {
+          return a.comparison.wrong_values < b.comparison.wrong_values;
+        });
   }
   if (!outcome_.problem.empty()) result.fail(outcome_.verdict, outcome_.problem);
   if (result.printed.empty()) result.printed = child_.printed();

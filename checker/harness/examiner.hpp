@@ -25,9 +25,9 @@ class Examiner {
   // Judges the whole output of the run that the stage has just made, and its surroundings.
   void judge(Stage& stage, int shift);
   void record(const std::string& case_name, Comparison comparison);
-// What the simulator counted in the run that was last judged.
-const Profiles& launches() const { return launches_; }
-bool alive() const { return alive_; }
+  // What the simulator counted in the run that was last judged.
+  const Profiles& launches() const { return launches_; }
+  bool alive() const { return alive_; }
 
   // Calls `work`, and records the child's failure if it ends in one.
   void attempt(const std::string& case_name, const std::function<void()>& work);
@@ -46,7 +46,7 @@ bool alive() const { return alive_; }
   std::vector<Mismatch> failures_;
   std::optional<Finding> wrong_store_;  // of the first failure
   Profiles launches_;
-int passed_ = 0;
+  int passed_ = 0;
   bool alive_ = true;
 };
 

@@ -24,21 +24,37 @@ void count_targets(const Lab& lab, Child& child, Examiner& examiner, CheckResult
   examiner.run(data);
   ++result.cases;
   if (!examiner.clean()) return;
+  // Counters say nothing of how much runs at once.
+  const Profiles& launches = result.counted = examiner.launches();
+  const Counters total = total_of(launches);
+  const auto serial = [&](const LaunchProfile& launch) {
+    return launch.blocks() == 1 && 4 * launch.total().instructions > total.instructions;
+  };
+  if (std::any_of(launches.begin(), launches.end(), serial)) {
+    result.notes.push_back(
+        "No target is met, since one block does all of a kernel's work on the case " +
+        data.spec().name + ". Spread it over many.");
+    return;
+  }
   Counters counts;
-  counts.add(total_of(examiner.launches()), 32.0 / static_cast<double>(data.spec().output().shape.cells()));
-  for (size_t i = 0; i < lab.targets.size(); ++i) result.targets[i].value = lab.targets[i].measure(counts);
+  counts.add(total, 32.0 / static_cast<double>(data.spec().output().shape.cells()));
+  for (size_t i = 0; i < lab.targets.size(); ++i)
+    result.targets[i].value = lab.targets[i].measure(counts);
 }
 
-void explain_benchmarks(const Lab& lab, Child& child, const CheckOptions& options, CheckResult& result) {
+void explain_benchmarks(const Lab& lab, Child& child, const CheckOptions& options,
+                        CheckResult& result) {
   options.progress("sampling the benchmark");
   result.estimated_for = options.profile.name;
   const Sampled sampled = sample_benchmarks(lab, child);
-  if (!sampled.problem.empty()) result.notes.push_back("There is no estimate, since " + sampled.problem + ".");
+  if (!sampled.problem.empty())
+    result.notes.push_back("There is no estimate, since " + sampled.problem + ".");
   const std::vector<Case> cases = estimated_cases(lab);
   for (size_t i = 0; i < sampled.benchmarks.size(); ++i) {
     const Traffic job = traffic_of(lab, cases[i]);
     result.explanations.push_back(explain(sampled.benchmarks[i], options.profile, &job));
     result.explanations.back().benchmark = cases[i].name;
+    if (i > 0) add_further_causes(result.explanations[0], result.explanations[i]);
   }
 }
 
@@ -70,14 +86,17 @@ void check_on_simulator(const Lab& lab, const Source& source, const CheckOptions
   Examiner examiner(lab, child);
   examiner.attempt("", [&] { child.load(built.product); });
   for (const Dataset& data : small_cases(lab, options.seed)) {
-    examiner.attempt(
-        "", [&] { child.set_effort({data.spec().output().shape.cells() <= kLargestRehearsed, false, false, kRehearsalBudget}); });
+    examiner.attempt("", [&] {
+      child.set_effort({data.spec().output().shape.cells() <= kLargestRehearsed, false, false,
+                        kRehearsalBudget});
+    });
     examiner.run(data);
     ++result.cases;
   }
   if (examiner.clean()) count_targets(lab, child, examiner, result);
-examiner.report(result);
-if (options.timed && examiner.alive() && (examiner.clean() || options.explain_wrong)) explain_benchmarks(lab, child, options, result);
+  examiner.report(result);
+  if (options.timed && examiner.alive() && (examiner.clean() || options.explain_wrong))
+    explain_benchmarks(lab, child, options, result);
 }
 
 }  // namespace warplab

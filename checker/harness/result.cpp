@@ -1,7 +1,7 @@
 #include "harness/result.hpp"
 
-#include <array>
 #include <algorithm>
+#include <array>
 
 namespace warplab {
 

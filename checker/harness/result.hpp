@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "explain/cause.hpp"
 #include "harness/comparison.hpp"
 #include "timing/speed.hpp"
-#include "explain/cause.hpp"
 
 namespace warplab {
 
@@ -70,7 +70,7 @@ struct Mismatch {
   std::string case_name;
   Comparison comparison;
   std::string pattern;  // in words, or ""
-Picture input;  // the case's first, if it is small
+  Picture input;        // the case's first, if it is small
 };
 
 struct TargetResult {
@@ -90,17 +90,20 @@ struct CheckResult : Outcome {
   uint64_t seed = 0;
   int cases = 0;
   int cases_passed = 0;
-  std::string diagnostics;           // the compiler's errors or warnings
-  std::optional<Mismatch> mismatch;  // the smallest failing case
+  std::string diagnostics;                 // the compiler's errors or warnings
+  std::optional<Mismatch> mismatch;        // the smallest failing case
   std::optional<Mismatch> worst_mismatch;  // the one with the most wrong values
-std::vector<TargetResult> targets;
-std::vector<Explanation> explanations;  // one for each benchmark
-std::string estimated_for;  // the name of the device profile
-std::vector<Speed> speeds;         // the headline benchmark first
+  std::vector<TargetResult> targets;
+  Profiles counted;                       // the launches that the targets were counted on
+  std::vector<Explanation> explanations;  // one for each benchmark
+  std::string estimated_for;              // the name of the device profile
+  std::vector<Speed> speeds;              // the headline benchmark first
 
   bool complete() const;
-// Within 10% of the reference.
-bool meets_stretch_goal() const { return !speeds.empty() && 1.1 * speeds[0].speedup_vs_reference >= 1; }
+  // Within 10% of the reference.
+  bool meets_stretch_goal() const {
+    return !speeds.empty() && 1.1 * speeds[0].speedup_vs_reference >= 1;
+  }
 };
 
 }  // namespace warplab

@@ -59,9 +59,9 @@ RunResult run_program(const RunOptions& options) {
                       std::numeric_limits<double>::infinity()};
   const Process::Event event = process.wait(allowance);
   Tidings tidings = simulation.read();
-judge(result, tidings, process, event, options);
-result.explanation = explain(std::move(tidings.launches), options.profile, nullptr);
-result.profile = options.profile;
+  judge(result, tidings, process, event, options);
+  result.explanation = explain(std::move(tidings.launches), options.profile, nullptr);
+  result.profile = options.profile;
   result.printed = process.output();
   for (Finding& finding : result.findings) {
     if (finding.file.empty())

@@ -14,14 +14,14 @@ struct RunOptions {
   double host_seconds = 30;  // the time that kernels take is not counted
   bool capture = false;      // keep its output in the result, and give it no input
   std::map<std::string, std::string> environment;
-DeviceProfile profile = h100_profile();
+  DeviceProfile profile = h100_profile();
 };
 
 struct RunResult : Outcome {
   std::optional<int> exit_code;  // none if it never ran
   std::string diagnostics;
-Explanation explanation;
-DeviceProfile profile;
+  Explanation explanation;
+  DeviceProfile profile;
 };
 
 RunResult run_program(const RunOptions& options);

@@ -19,7 +19,9 @@ std::string tools_identity() {
   std::string identity;
   std::vector<fs::path> tools = files_in(tools_folder() / "simulator", ".so");
   tools.push_back(tools_folder() / "warplab");
-  for (const fs::path& tool : tools) identity += fmt::format("{} {}\n", fs::file_size(tool), fs::last_write_time(tool).time_since_epoch().count());
+  for (const fs::path& tool : tools)
+    identity += fmt::format("{} {}\n", fs::file_size(tool),
+                            fs::last_write_time(tool).time_since_epoch().count());
   return identity;
 }
 
@@ -27,7 +29,8 @@ std::string sample_as_text(const Lab& lab, const fs::path& file, const fs::path&
   Child child(SimulatorSetup{});
   child.load(module);
   const Sampled sampled = sample_benchmarks(lab, child);
-  if (!sampled.problem.empty()) throw Error("{} cannot be estimated: {}", display_path(file), sampled.problem);
+  if (!sampled.problem.empty())
+    throw Error("{} cannot be estimated: {}", display_path(file), sampled.problem);
   std::string text;
   for (const Profiles& launches : sampled.benchmarks) {
     for (const LaunchProfile& launch : launches) text += serialise(launch) + "\n";
@@ -44,7 +47,8 @@ std::vector<Case> estimated_cases(const Lab& lab) {
 }
 
 Traffic traffic_of(const Lab& lab, const Case& spec) {
-  const double written = static_cast<double>(spec.output().row_bytes()) * spec.output().shape.rows();
+  const double written =
+      static_cast<double>(spec.output().row_bytes()) * spec.output().shape.rows();
   return {static_cast<double>(bytes_moved(lab, spec)) - written, written};
 }
 
@@ -64,7 +68,9 @@ Sampled sample_benchmarks(const Lab& lab, Child& child) {
     }
   } catch (const ChildFailure& failure) {
     const Outcome& outcome = failure.outcome;
-    return {{}, "the full size fails: " + (outcome.findings.empty() ? outcome.problem : outcome.findings[0].message)};
+    return {{},
+            "the full size fails: " +
+                (outcome.findings.empty() ? outcome.problem : outcome.findings[0].message)};
   }
   return sampled;
 }
@@ -72,10 +78,11 @@ Sampled sample_benchmarks(const Lab& lab, Child& child) {
 std::vector<Profiles> sample_ours(const Lab& lab, const fs::path& file) {
   const Built module = build_for_simulator(lab, load_source(file));
   if (!module.ok()) throw Error("{} does not compile:\n{}", display_path(file), module.diagnostics);
-  const Built cached = cached_build(tools_identity() + content_hash(read_file(module.product)), [&](const fs::path& product) {
-    write_file(product, sample_as_text(lab, file, module.product));
-    return Built{product};
-  });
+  const Built cached = cached_build(
+      tools_identity() + content_hash(read_file(module.product)), [&](const fs::path& product) {
+        write_file(product, sample_as_text(lab, file, module.product));
+        return Built{product};
+      });
   std::vector<Profiles> benchmarks;
   Profiles launches;
   for (const std::string& line : split(read_file(cached.product), '\n')) {
@@ -88,14 +95,22 @@ std::vector<Profiles> sample_ours(const Lab& lab, const fs::path& file) {
   return benchmarks;
 }
 
-std::vector<Speed> estimated_speeds(const Lab& lab, const std::vector<Explanation>& own, const DeviceProfile& device) {
+std::vector<Speed> estimated_speeds(const Lab& lab, const std::vector<Explanation>& own,
+                                    const DeviceProfile& device) {
   std::array<std::vector<Profiles>, 2> ours;
-  parallel_for(2, [&](size_t i) { ours[i] = sample_ours(lab, i == 0 ? starter_file(lab) : reference_file(lab)); });
+  parallel_for(2, [&](size_t i) {
+    ours[i] = sample_ours(lab, i == 0 ? starter_file(lab) : reference_file(lab));
+  });
   const std::vector<Case> cases = estimated_cases(lab);
   std::vector<Speed> speeds;
   for (size_t i = 0; i < own.size(); ++i) {
-    Speed speed{cases[i].name, false, static_cast<double>(bytes_moved(lab, cases[i])), own[i].estimate.time_us,
-       estimate(ours[0].at(i), device).time_us, estimate(ours[1].at(i), device).time_us, own[i].floor_us};
+    Speed speed{cases[i].name,
+                false,
+                static_cast<double>(bytes_moved(lab, cases[i])),
+                own[i].estimate.time_us,
+                estimate(ours[0].at(i), device).time_us,
+                estimate(ours[1].at(i), device).time_us,
+                own[i].floor_us};
     speed.speedup_vs_starter = speed.starter_us / speed.time_us;
     speed.speedup_vs_reference = speed.reference_us / speed.time_us;
     speeds.push_back(speed);

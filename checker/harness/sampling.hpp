@@ -19,6 +19,7 @@ Sampled sample_benchmarks(const Lab& lab, Child& child);
 // Of one of the course's own files, from the cache if it is there. Throws Error if it fails.
 std::vector<Profiles> sample_ours(const Lab& lab, const fs::path& file);
 
-std::vector<Speed> estimated_speeds(const Lab& lab, const std::vector<Explanation>& own, const DeviceProfile& device);
+std::vector<Speed> estimated_speeds(const Lab& lab, const std::vector<Explanation>& own,
+                                    const DeviceProfile& device);
 
 }  // namespace warplab

@@ -99,11 +99,12 @@ Simulation::Simulation(const SimulatorSetup& setup, Command& command)
       "/proc/self/fd/" + pass(folder_) + (usual.empty() ? "" : ":" + usual);
   variables[sim::kReportVariable] = pass(file_);
   variables[sim::kLibraryPathsVariable] =
-      join({(course_folder() / "common/").string(), (course_folder() / "checker/runner/").string()}, "\n");
+      join({(course_folder() / "common/").string(), (course_folder() / "checker/runner/").string()},
+           "\n");
   variables[sim::kDebugPtxVariable] = join({setup.debug_ptx.begin(), setup.debug_ptx.end()}, "\n");
   variables[sim::kCountVariable] = setup.count ? "1" : "";
   variables[sim::kRehearseVariable] = setup.rehearse ? "1" : "";
-if (setup.patience) variables[sim::kPatienceVariable] = std::to_string(*setup.patience);
+  if (setup.patience) variables[sim::kPatienceVariable] = std::to_string(*setup.patience);
 }
 
 bool Simulation::busy() const {
@@ -123,10 +124,10 @@ Tidings Simulation::read() {
     for (const std::string& line : split(text.substr(0, whole), '\n')) {
       try {
         if (!line.empty() && line[0] == sim::kProfileMark) {
-tidings.launches.push_back(deserialise(line.substr(1)));
-continue;
-}
-const Json message = Json::parse(line);
+          tidings.launches.push_back(deserialise(line.substr(1)));
+          continue;
+        }
+        const Json message = Json::parse(line);
         for (const auto& [subject, body] : message.items()) take_in(tidings, subject, body);
       } catch (const Json::exception&) {
         continue;  // the program wrote to a file that is not its own

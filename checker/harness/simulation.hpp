@@ -3,9 +3,9 @@
 
 #include <optional>
 
+#include "analysis/profile.hpp"
 #include "harness/result.hpp"
 #include "support/process.hpp"
-#include "analysis/profile.hpp"
 
 namespace warplab {
 
@@ -13,7 +13,7 @@ struct SimulatorSetup {
   std::vector<fs::path> debug_ptx;  // from -G builds of the same sources
   std::optional<uint64_t> patience;
   bool count = false;
-bool rehearse = false;
+  bool rehearse = false;
 };
 
 // What the simulator has said.
@@ -24,7 +24,7 @@ struct Tidings {
   std::optional<Finding> stopped;  // what ended a kernel or the program, where that is no finding
   std::optional<Finding> last_store;
   std::vector<std::string> notes;
-Profiles launches;
+  Profiles launches;
 
   // The findings and the notes, and the verdict if something was unsupported.
   Outcome outcome() const;

@@ -38,8 +38,9 @@ Stage::Stage(Child& child, const Dataset& data) : child_(child), data_(data) {
   child.prepare(call(0));
   for (int i = 0; i < data.buffer_count(); ++i) {
     if (data.bytes(i).empty()) continue;
-child.write(addresses_[i], data.bytes(i));
-if (data.bytes(i).size() < data.size(i)) child.repeat(addresses_[i], data.size(i), data.bytes(i).size());
+    child.write(addresses_[i], data.bytes(i));
+    if (data.bytes(i).size() < data.size(i))
+      child.repeat(addresses_[i], data.size(i), data.bytes(i).size());
   }
 }
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "lab/case.hpp"
 #include "analysis/counters.hpp"
+#include "lab/case.hpp"
 
 namespace warplab {
 
@@ -58,9 +58,9 @@ struct Lab {
   std::string title;
   std::function<std::vector<Case>(Random&)> cases;       // small, in any order
   std::function<std::vector<Case>(Random&)> benchmarks;  // too big for L2; the headline first
-  std::function<Case(Random&)> counted_case;  // mid-size, for the targets
-std::vector<Target> targets;
-Oracle oracle;
+  std::function<Case(Random&)> counted_case;             // mid-size, for the targets
+  std::vector<Target> targets;
+  Oracle oracle;
   Floor floor = Floor::Copy;
   ReferenceGoal goal;
 };

@@ -1,6 +1,125 @@
 #include "report/html.hpp"
-#include "report/terminal.hpp"
-namespace warplab { std::string explain_html(const CheckResult&, const DeviceProfile&) { return ""; }
-std::string run_html(const RunResult&, const fs::path&) {return "";}
-std::string explain_text(const CheckResult&, const DeviceProfile&, const Style&){return "";}
-std::string calibration_text(const DeviceProfile&, const fs::path&){return "";} }
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/explanation_text.hpp"
+#include "report/listing_html.hpp"
+#include "report/markup.hpp"
+#include "report/mismatch_html.hpp"
+#include "support/text.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr size_t kMostListings = 24;
+
+std::string paragraph_html(const std::string& text) {
+  return text.empty() ? "" : "<p>" + escaped(text) + "</p>\n";
+}
+
+std::string place_html(const std::string& file, int line, const std::string& anchor = "") {
+  const std::vector<std::string> lines = lines_of(file);
+  const std::string place = escaped(fmt::format("{}:{}", fs::path(file).filename().string(), line));
+  return fmt::format(
+      "<p>{} <code>{}</code></p>",
+      anchor.empty() ? place : fmt::format("<a href=\"#{}\">{}</a>", anchor, place),
+      line >= 1 && line <= static_cast<int>(lines.size()) ? escaped(trim(lines[line - 1])) : "");
+}
+
+std::string outcome_html(const Outcome& outcome, const std::string& diagnostics) {
+  std::string html = diagnostics.empty() ? "" : "<pre>" + escaped(diagnostics) + "</pre>\n";
+  for (const Finding& finding : outcome.findings) {
+    html +=
+        fmt::format("<div class=\"card finding\"><h3>{}</h3>{}{}{}</div>\n", escaped(finding.kind),
+                    place_html(finding.file, finding.line), paragraph_html(finding.message),
+                    finding.other ? place_html(finding.other->file, finding.other->line) : "");
+  }
+  html += paragraph_html(outcome.problem);
+  for (const std::string& note : outcome.notes) html += paragraph_html(note);
+  return html;
+}
+
+std::string ladder_html(const std::string& heading,
+                        std::vector<std::pair<std::string, double>> rungs) {
+  std::stable_sort(rungs.begin(), rungs.end(),
+                   [](const auto& a, const auto& b) { return a.second > b.second; });
+  std::string html = "<h2>" + escaped(heading) + "</h2><div class=\"ladder\">";
+  for (const auto& [name, time_us] : rungs) {
+    html += fmt::format(
+        R"(<span>{}</span><span class="time">{}</span><span><span class="bar" style="width:{:.1f}%"></span></span>)",
+        name == "yours" ? "<b>yours</b>" : name, duration_text(time_us),
+        100 * time_us / rungs[0].second);
+  }
+  return html + "</div>\n";
+}
+
+std::string explanation_html(const Explanation& explanation, const DeviceProfile& device) {
+  const std::vector<const LaunchProfile*> launches =
+      notable_launches(explanation.launches, device, kMostListings);
+  std::string html =
+      "<h2>Where the time goes</h2>" + paragraph_html(summary_words(explanation, device.name));
+  const auto add_card = [&](const Cause& cause, const std::string& label, const std::string& gain) {
+    std::string anchor;
+    for (size_t i = 0; i < launches.size(); ++i) {
+      if (launches[i]->kernel == cause.kernel)
+        anchor = anchor_of(*launches[i], i, cause.file, cause.line);
+    }
+    html +=
+        fmt::format("<div class=\"card\"><h3>{}</h3>{}{}{}</div>\n",
+                    escaped(label + title_words(cause)), place_html(cause.file, cause.line, anchor),
+                    paragraph_html(cause.evidence), paragraph_html(cause.cure + " " + gain));
+  };
+  for (size_t i = 0; i < explanation.causes.size(); ++i)
+    add_card(explanation.causes[i], fmt::format("{}. ", i + 1), gain_words(explanation.causes[i]));
+  for (const Cause& cause : explanation.minor_causes)
+    add_card(cause, "Smaller: ", gain_words(cause));
+  for (const Cause& cause : explanation.deleted_loads) add_card(cause, "Beware: ", "");
+  for (size_t i = 0; i < launches.size(); ++i)
+    html += listing_html(*launches[i], i, explanation.causes, device);
+  return html;
+}
+
+std::string heading_html(const std::string& name, Verdict verdict, const std::string& file) {
+  return fmt::format("<h1>{}: {}</h1><p class=\"faint\">{}, on the simulator</p>\n", escaped(name),
+                     name_of(verdict), escaped(display_path(file)));
+}
+
+}  // namespace
+
+std::string explain_html(const CheckResult& result, const DeviceProfile& device) {
+  std::string html = heading_html(result.lab, result.verdict, result.file) +
+                     outcome_html(result, result.diagnostics);
+  if (result.worst_mismatch) html += mismatch_html(*result.worst_mismatch);
+  if (!result.speeds.empty()) {
+    const Speed& speed = result.speeds[0];
+    html += ladder_html("Estimated times for " + speed.name, {{"starter", speed.starter_us},
+                                                              {"yours", speed.time_us},
+                                                              {"reference", speed.reference_us},
+                                                              {"floor", speed.floor_us}});
+  }
+  for (const TargetResult& target : result.targets) {
+    if (target.value)
+      html += paragraph_html(fmt::format("{} {} (yours: {:.3g})",
+                                         target.met() ? "✓ Met:" : "✗ Missed:", target.name,
+                                         *target.value));
+  }
+  if (!result.explanations.empty()) html += explanation_html(result.explanations[0], device);
+  return page(result.lab, html);
+}
+
+std::string run_html(const RunResult& result, const fs::path& main_file) {
+  const std::string name = main_file.filename().string();
+  std::string html =
+      heading_html(name, result.verdict, main_file) + outcome_html(result, result.diagnostics);
+  const Explanation& explanation = result.explanation;
+  if (!explanation.launches.empty()) {
+    html += ladder_html("Estimated time of all launches",
+                        {{"yours", explanation.estimate.time_us}, {"floor", explanation.floor_us}});
+    html += explanation_html(explanation, result.profile);
+  }
+  return page(name, html);
+}
+
+}  // namespace warplab

@@ -1,7 +1,7 @@
 #include "report/json.hpp"
 
-#include "support/json.hpp"
 #include "report/profile_json.hpp"
+#include "support/json.hpp"
 
 namespace warplab {
 namespace {
@@ -62,7 +62,10 @@ Json speed_json(const Speed& speed) {
 }
 
 Json target_json(const TargetResult& target) {
-  return {{"name", target.name}, {"met", target.met()}, {"value", target.value ? Json(*target.value) : Json()}, {"limit", target.limit}};
+  return {{"name", target.name},
+          {"met", target.met()},
+          {"value", target.value ? Json(*target.value) : Json()},
+          {"limit", target.limit}};
 }
 
 Json result_json(const CheckResult& result) {
@@ -80,14 +83,14 @@ Json result_json(const CheckResult& result) {
             {"diagnostics", result.diagnostics},
             {"printed", result.printed.substr(0, kPrintedKept)},
             {"targets", list(result.targets, target_json)},
-{"stretch_goal", result.meets_stretch_goal()},
-{"causes", Json::array()},
+            {"stretch_goal", result.meets_stretch_goal()},
+            {"causes", Json::array()},
             {"complete", result.complete()},
             {"speed", nullptr},
             {"also", Json::array()},
             {"notes", result.notes}};
   if (!result.explanations.empty()) json.update(explanation_json(result.explanations[0]));
-if (!result.speeds.empty()) {
+  if (!result.speeds.empty()) {
     json["speed"] = headline_and_rest(result.speeds, speed_json);
     json["also"] = json["speed"]["also"];
   }
@@ -130,21 +133,22 @@ std::string explain_json(const CheckResult& result, const DeviceProfile& device)
     one["launches"] = launches_json(explanation.launches, device);
     return one;
   });
-  json["launches"] = result.explanations.empty() ? Json::array() : json["benchmarks"][0]["launches"];
+  json["launches"] =
+      result.explanations.empty() ? Json::array() : json["benchmarks"][0]["launches"];
   return dump(json);
 }
 
 std::string run_json(const RunResult& result) {
   Json json{{"format", kFormat},
-               {"verdict", name_of(result.verdict)},
-               {"exit_code", result.exit_code ? Json(*result.exit_code) : Json()},
-               {"findings", list(result.findings, finding_json)},
-               {"problem", result.problem},
-               {"diagnostics", result.diagnostics},
-               {"notes", result.notes}};
-json.update(explanation_json(result.explanation));
-json["launches"] = launches_json(result.explanation.launches, result.profile);
-return dump(json);
+            {"verdict", name_of(result.verdict)},
+            {"exit_code", result.exit_code ? Json(*result.exit_code) : Json()},
+            {"findings", list(result.findings, finding_json)},
+            {"problem", result.problem},
+            {"diagnostics", result.diagnostics},
+            {"notes", result.notes}};
+  json.update(explanation_json(result.explanation));
+  json["launches"] = launches_json(result.explanation.launches, result.profile);
+  return dump(json);
 }
 
 std::string bench_json(const std::string& gpu, const std::vector<BenchResult>& results) {

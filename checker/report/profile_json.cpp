@@ -6,7 +6,8 @@ namespace warplab {
 namespace {
 
 void add_counters(Json& json, const Counters& counters) {
-  for (const CounterField& field : kCounterFields) json[field.name] = std::llround(counters.*field.value);
+  for (const CounterField& field : kCounterFields)
+    json[field.name] = std::llround(counters.*field.value);
 }
 
 Json limits_json(const Estimate& estimate) {
@@ -18,11 +19,20 @@ Json limits_json(const Estimate& estimate) {
 Json launch_json(const LaunchProfile& launch, const DeviceProfile& device) {
   const Estimate estimated = estimate(launch, device);
   const Residency residency = residency_of(launch, device);
-  Json json{{"kernel", launch.kernel}, {"grid", launch.grid}, {"block", launch.block},
-    {"estimate_us", estimated.time_us}, {"limit", name_of(estimated.binding())}, {"limits_us", limits_json(estimated)},
-    {"registers", launch.registers}, {"shared_bytes", launch.shared_bytes}, {"local_bytes", launch.local_bytes},
-    {"occupancy", residency.occupancy}, {"occupancy_limit", residency.limited_by},
-    {"blocks_run", std::llround(launch.blocks_run)}, {"dram_read_bytes", std::llround(launch.dram_read_bytes)}, {"dram_write_bytes", std::llround(launch.dram_write_bytes)}};
+  Json json{{"kernel", launch.kernel},
+            {"grid", launch.grid},
+            {"block", launch.block},
+            {"estimate_us", estimated.time_us},
+            {"limit", name_of(estimated.binding())},
+            {"limits_us", limits_json(estimated)},
+            {"registers", launch.registers},
+            {"shared_bytes", launch.shared_bytes},
+            {"local_bytes", launch.local_bytes},
+            {"occupancy", residency.occupancy},
+            {"occupancy_limit", residency.limited_by},
+            {"blocks_run", std::llround(launch.blocks_run)},
+            {"dram_read_bytes", std::llround(launch.dram_read_bytes)},
+            {"dram_write_bytes", std::llround(launch.dram_write_bytes)}};
   add_counters(json, launch.total());
   Json lines = Json::array();
   for (const LineProfile& line : launch.lines) {
@@ -37,9 +47,18 @@ Json causes_json(const std::vector<Cause>& causes) {
   Json array = Json::array();
   for (const Cause& cause : causes) {
     Json others = Json::array();
-    for (const auto& [file, line] : cause.other_lines) others.push_back({{"file", file}, {"line", line}});
-    array.push_back({{"kind", cause.kind}, {"title", cause.title}, {"kernel", cause.kernel}, {"file", cause.file}, {"line", cause.line},
-      {"other_lines", others}, {"evidence", cause.evidence}, {"cure", cause.cure}, {"estimated_speedup", cause.speedup}});
+    for (const auto& [file, line] : cause.other_lines)
+      others.push_back({{"file", file}, {"line", line}});
+    array.push_back({{"kind", cause.kind},
+                     {"title", cause.title},
+                     {"kernel", cause.kernel},
+                     {"file", cause.file},
+                     {"line", cause.line},
+                     {"other_lines", others},
+                     {"evidence", cause.evidence},
+                     {"cure", cause.cure},
+                     {"estimated_speedup", cause.speedup}});
+    if (!cause.benchmark.empty()) array.back()["benchmark"] = cause.benchmark;
   }
   return array;
 }
@@ -53,8 +72,12 @@ Json launches_json(const Profiles& launches, const DeviceProfile& device) {
 }
 
 Json explanation_json(const Explanation& explanation) {
-  return {{"estimate_us", explanation.estimate.time_us}, {"limit", name_of(explanation.estimate.binding())},
-    {"at_floor", explanation.at_floor}, {"causes", causes_json(explanation.causes)}, {"deleted_loads", causes_json(explanation.deleted_loads)}};
+  return {{"estimate_us", explanation.estimate.time_us},
+          {"limit", name_of(explanation.estimate.binding())},
+          {"at_floor", explanation.at_floor},
+          {"causes", causes_json(explanation.causes)},
+          {"minor_causes", causes_json(explanation.minor_causes)},
+          {"deleted_loads", causes_json(explanation.deleted_loads)}};
 }
 
 }  // namespace warplab

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lab/catalog.hpp"
+#include "report/explanation_text.hpp"
 #include "report/mismatch_text.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -40,10 +42,14 @@ std::string ladder_text(const std::vector<Rung>& rungs, const Style& style) {
 
 std::string times(double ratio) { return fmt::format("{:.{}f}×", ratio, ratio < 10 ? 2 : 1); }
 
-std::string speeds_text(const std::vector<Speed>& speeds, const Style& style) {
+std::string speeds_text(const CheckResult& result, const Style& style) {
+  const std::vector<Speed>& speeds = result.speeds;
   const Speed& speed = speeds.front();
   const std::string spread = speed.measured ? fmt::format(" (±{:.1f}%)", 100 * speed.spread) : "";
-  std::string text = "\n  " + speed.name + (speed.measured ? "\n" : ": estimated, not measured\n");
+  std::string text = "\n  " + speed.name +
+                     (speed.measured ? "\n"
+                                     : ": estimated for the " + printable(result.estimated_for) +
+                                           ", not measured\n");
   text += ladder_text(
       {{"yours", speed.time_us,
         fmt::format("{} the reference{}, {} the starter", times(speed.speedup_vs_reference), spread,
@@ -113,21 +119,64 @@ std::string outcome_text(const Outcome& outcome, const Style& style) {
   return text;
 }
 
-std::string check_text(const CheckResult& result, const Style& style) {
+namespace {
+
+std::string verdict_text(const CheckResult& result, const Style& style) {
   std::string text = heading(result, style);
   text += diagnostics_text(result.diagnostics);
   text += outcome_text(result, style);
   if (result.mismatch) text += "\n" + mismatch_text(*result.mismatch, style);
   if (!result.printed.empty())
     text += "\n  Your code printed:\n" + quoted_lines(result.printed, 4, 20);
-  if (!result.speeds.empty()) text += speeds_text(result.speeds, style);
+  if (!result.speeds.empty()) text += speeds_text(result, style);
+  return text;
+}
+
+}  // namespace
+
+std::string check_text(const CheckResult& result, const Style& style) {
+  std::string text = verdict_text(result, style);
+  if (!result.explanations.empty()) {
+    const Explanation& explanation = result.explanations[0];
+    text += explanation.at_floor ? "\n  It is at the floor: there is nothing left to mend.\n"
+                                 : causes_text(explanation, 1, style);
+  }
+  text += targets_text(result, style);
+  if (result.verdict == Verdict::Correct && !result.complete())
+    text += "  next: " + command_text("explain " + short_name(result.lab)) + "\n";
   return text + notes_text(result.notes);
+}
+
+std::string explain_text(const CheckResult& result, const DeviceProfile& device,
+                         const Style& style) {
+  std::string text = verdict_text(result, style);
+  if (!result.explanations.empty()) {
+    const Explanation& explanation = result.explanations[0];
+    text += "\n" + paragraph(summary_words(explanation, device.name), 2) +
+            causes_text(explanation, 3, style);
+    if (!explanation.at_floor) text += counters_text(explanation.launches, device, style);
+  }
+  return text + targets_text(result, style) + notes_text(result.notes);
+}
+
+std::string calibration_text(const DeviceProfile& device, const fs::path& file) {
+  const std::string path = printable(display_path(file));
+  return fmt::format(
+      "{}: {:.0f} multiprocessors at {:.0f} MHz, and {:.0f} GB/s from DRAM.\nFor estimates on this "
+      "GPU, on any machine: {}\n",
+      device.name, device.multiprocessors, device.clock_mhz, device.dram_bytes_per_us / 1000,
+      command_text("explain 1 --profile " + path));
 }
 
 std::string run_text(const RunResult& result, const Style& style) {
   const char* verdict = name_of(result.verdict);
-  const std::string text =
-      diagnostics_text(result.diagnostics) + outcome_text(result, style) + notes_text(result.notes);
+  std::string text = diagnostics_text(result.diagnostics) + outcome_text(result, style);
+  const Explanation& explanation = result.explanation;
+  if (result.verdict == Verdict::Correct && !explanation.launches.empty()) {
+    text += "\n" + paragraph(summary_words(explanation, result.profile.name), 2) +
+            causes_text(explanation, 3, style);
+  }
+  text += notes_text(result.notes);
   return fmt::format("{}{}lab run: {}, on the simulator\n", text, text.empty() ? "" : "\n",
                      result.verdict == Verdict::Correct ? style.good(verdict) + " (no findings)"
                                                         : style.bad(verdict));

@@ -92,11 +92,13 @@ class Server {
         require(cudaDeviceSynchronize());
         break;
       case Verb::Repeat:
-for (size_t at = request.period; at < request.size; at += request.period) {
-require(cudaMemcpy(static_cast<char*>(address) + at, address, std::min(request.period, request.size - at), cudaMemcpyDeviceToDevice));
-}
-break;
-case Verb::Read:
+        for (size_t at = request.period; at < request.size; at += request.period) {
+          require(cudaMemcpy(static_cast<char*>(address) + at, address,
+                             std::min(request.period, request.size - at),
+                             cudaMemcpyDeviceToDevice));
+        }
+        break;
+      case Verb::Read:
         staging_.resize(request.size);
         require(cudaMemcpy(staging_.data(), address, request.size, cudaMemcpyDeviceToHost));
         break;

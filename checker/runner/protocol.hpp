@@ -16,9 +16,9 @@ enum class Verb : uint8_t {
   Allocate,  // answers with an address
   Release,
   Fill,
-  Write,       // `size` bytes follow
+  Write,  // `size` bytes follow
   Repeat,
-Read,        // `size` bytes follow the reply
+  Read,        // `size` bytes follow the reply
   Prepare,     // a Call follows
   Launch,      // a Call follows; one reply when the host code returns, one when the device is idle
   Time,        // a Call follows
@@ -33,7 +33,7 @@ struct Request {
   uint8_t value = 0;
   uint64_t address = 0;
   uint64_t size = 0;
-uint64_t period = 0;
+  uint64_t period = 0;
 };
 
 struct View {

@@ -54,4 +54,6 @@ if ! cmake --build "$build" --target "$target" --parallel "$jobs" 2>&1 | tee "$l
   grep -v '^\[' "$log" | tail -n 60
   die "the build failed. The whole log is in $log"
 fi
+# So that a first check is as quick as the rest. If this fails, that check will say why.
+WARPLAB_COURSE=${WARPLAB_COURSE:-$root} "$build/warplab" warm-up 9>&- || true
 mv "$build/$target.pending" "$build/$target.stamp"

@@ -10,7 +10,7 @@ struct Effort {
   bool rehearse = true;  // from the -G build, if there is one
   bool count = false;
   bool sample = false;  // run a few blocks only, with no checks: good for counters and nothing else
-uint64_t rehearsal_budget = 0;  // the work after which a rehearsal stops; 0 for none
+  uint64_t rehearsal_budget = 0;  // the work after which a rehearsal stops; 0 for none
 };
 
 struct Hooks {

@@ -64,6 +64,13 @@ void expect_clean_interrupt(const std::string& on) {
 
 }  // namespace
 
+TEST_CASE("on the simulator, failures get plain messages") {
+  expect_plain_failures(simulated(false));
+}
+TEST_CASE("on the simulator, Ctrl-C leaves nothing running") {
+  expect_clean_interrupt("simulator");
+}
+
 TEST_SUITE("gpu") {
   TEST_CASE("on a GPU, failures get plain messages") { expect_plain_failures(gpu_only(false)); }
   TEST_CASE("on a GPU, Ctrl-C leaves nothing running") { expect_clean_interrupt("gpu"); }

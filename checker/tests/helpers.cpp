@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "report/terminal.hpp"
+#include "support/parallel.hpp"
 
 namespace warplab::testing {
 
@@ -16,10 +17,7 @@ std::string edited(const fs::path& file, const Changes& changes) {
 }
 
 Source edited_sobel(const Changes& changes) {
-  const std::string text = edited(starter_file(find_lab("1")), changes);
-  const fs::path file = cache_folder() / "tests" / content_hash(text) / "kernel.cu";
-  write_file(file, text);
-  return load_source(file);
+  return load_source(scratch_file("kernel.cu", edited(starter_file(find_lab("1")), changes)));
 }
 
 CheckOptions gpu_only(bool timed) {
@@ -29,6 +27,76 @@ CheckOptions gpu_only(bool timed) {
   options.timed = timed;
   return options;
 }
+
+CheckOptions simulated(bool timed) {
+  CheckOptions options = gpu_only(timed);
+  options.backend = Backend::Simulator;
+  return options;
+}
+
+std::vector<fs::path> ladder_of(const Lab& lab) {
+  std::vector<fs::path> files = step_files(lab);
+  files.insert(files.begin(), starter_file(lab));
+  files.push_back(reference_file(lab));
+  return files;
+}
+
+const CheckResult& ladder_result(const fs::path& file) {
+  static std::map<fs::path, CheckResult> results;
+  if (results.empty()) {
+    std::vector<std::pair<const Lab*, fs::path>> jobs;
+    for (const Lab& lab : all_labs()) {
+      for (const fs::path& rung : ladder_of(lab)) results[jobs.emplace_back(&lab, rung).second];
+    }
+    parallel_for(
+        jobs.size(),
+        [&](size_t i) {
+          results.at(jobs[i].second) =
+              check(*jobs[i].first, load_source(jobs[i].second), simulated(true));
+        },
+        std::min(core_count(), 8));
+  }
+  return results.at(file);
+}
+
+fs::path program_file(const std::string& name) {
+  return course_folder() / "checker/tests/programs" / name;
+}
+
+RunOptions captured(const fs::path& file, std::vector<std::string> arguments) {
+  RunOptions options{{{load_source(file)}}, std::move(arguments)};
+  options.capture = true;
+  return options;
+}
+
+std::vector<RunResult> run_cases(const std::string& name, bool debug) {
+  RunOptions options = captured(program_file(name));
+  options.sources.debug = debug;
+  options.environment["WARPLAB_SIM_PATIENCE"] = "40000000";
+  const RunResult listing = run_program(options);
+  REQUIRE_MESSAGE(listing.verdict == Verdict::Correct, shown(listing));
+  std::vector<RunResult> results(std::stoul(listing.printed));
+  REQUIRE(results.size() > 10);
+  for (size_t i = 0; i < results.size(); ++i) {
+    options.arguments = {std::to_string(i)};
+    results[i] = run_program(options);
+  }
+  return results;
+}
+
+fs::path scratch_file(const std::string& name, const std::string& text) {
+  const fs::path file = cache_folder() / "tests" / content_hash(text) / name;
+  write_file(file, text);
+  return file;
+}
+
+std::vector<std::vector<std::string>> table_in(const std::string& text) {
+  std::vector<std::vector<std::string>> rows;
+  for (const std::string& line : split(text, '\n')) rows.push_back(split(line, '\t'));
+  return rows;
+}
+
+std::string shown(const RunResult& result) { return run_text(result, Style()) + result.problem; }
 
 std::string shown(const CheckResult& result) {
   std::string text = check_text(result, Style());

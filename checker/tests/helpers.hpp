@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/check.hpp"
+#include "harness/run.hpp"
 #include "lab/catalog.hpp"
 #include "support/paths.hpp"
 #include "support/process.hpp"
@@ -26,10 +27,27 @@ std::string edited(const fs::path& file, const Changes& changes);
 Source edited_sobel(const Changes& changes);
 
 CheckOptions gpu_only(bool timed);
+CheckOptions simulated(bool timed);
+
+// The starter, the steps and the reference, in that order.
+std::vector<fs::path> ladder_of(const Lab& lab);
+// Such a file's whole check on the simulator, made once for all the tests.
+const CheckResult& ladder_result(const fs::path& file);
+
+// A file of tests/programs/.
+fs::path program_file(const std::string& name);
+RunOptions captured(const fs::path& file, std::vector<std::string> arguments = {});
+// Every case of a program that uses programs/cases.cuh.
+std::vector<RunResult> run_cases(const std::string& name, bool debug);
+// A file in the cache with that text.
+fs::path scratch_file(const std::string& name, const std::string& text);
+// The rows of a file with tabs between its fields.
+std::vector<std::vector<std::string>> table_in(const std::string& text);
 
 // Everything that a student would be shown.
 std::string shown(const CheckResult& result);
 
+std::string shown(const RunResult& result);
 bool has_finding(const Outcome& outcome, const std::string& kind);
 
 // A copy of the course, for tests that run the program itself and change its files.

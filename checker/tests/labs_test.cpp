@@ -1,7 +1,9 @@
 // Every starter, step and reference passes, and every known-wrong kernel fails for its reason.
 #include "compile/mistake.hpp"
+#include "harness/examiner.hpp"
 #include "support/parallel.hpp"
 #include "tests/helpers.hpp"
+#include "timing/race.hpp"
 
 namespace warplab::testing {
 namespace {
@@ -11,12 +13,6 @@ struct Job {
   fs::path file;
   CheckResult result;
 };
-
-std::vector<fs::path> right_files(const Lab& lab) {
-  std::vector<fs::path> files = step_files(lab);
-  files.insert(files.end(), {starter_file(lab), reference_file(lab)});
-  return files;
-}
 
 std::vector<fs::path> wrong_files(const Lab& lab) {
   return files_in(solution_folder(lab) / "mistakes", ".edit");
@@ -35,12 +31,11 @@ std::vector<Job> check_each(std::vector<fs::path> (*files_of)(const Lab&),
   return jobs;
 }
 
-void expect_right(const CheckOptions& options) {
-  for (const Job& job : check_each(right_files, options)) {
-    INFO(shown(job.result));
-    CHECK(job.result.verdict == Verdict::Correct);
-    CHECK(job.result.diagnostics == "");
-  }
+void expect_right(const CheckResult& result) {
+  INFO(shown(result));
+  CHECK(result.verdict == Verdict::Correct);
+  CHECK(result.diagnostics == "");
+  CHECK(result.notes.empty());
 }
 
 void expect_wrong(const CheckOptions& options) {
@@ -67,8 +62,47 @@ TEST_CASE("every lab has two to four steps, and four known-wrong edits that appl
   }
 }
 
+TEST_CASE("on the simulator, every starter, step and reference passes") {
+  for (const Lab& lab : all_labs()) {
+    for (const fs::path& file : ladder_of(lab)) expect_right(ladder_result(file));
+  }
+}
+
+TEST_CASE("on the simulator, every known-wrong kernel is rejected") {
+  expect_wrong(simulated(false));
+}
+
 TEST_SUITE("gpu") {
-  TEST_CASE("on a GPU, every starter, step and reference passes") { expect_right(gpu_only(false)); }
+  TEST_CASE("on a GPU, every starter, step and reference passes") {
+    for (const Job& job : check_each(ladder_of, gpu_only(false))) expect_right(job.result);
+  }
+
+  // programs/record_counters.py runs this under Nsight Compute.
+  TEST_CASE("on a GPU, every counted case is right") {
+    for (const Lab& lab : all_labs()) {
+      for (const fs::path& file : ladder_of(lab)) {
+        Child child;
+        child.load(build_ours(lab, file));
+        Examiner examiner(lab, child);
+        examiner.run(counted_dataset(lab));
+        CHECK_MESSAGE(examiner.clean(), file);
+      }
+    }
+  }
+
+  TEST_CASE("with a GPU, the simulator adds the race that the GPU's output hides") {
+    CheckOptions options = gpu_only(false);
+    options.backend = Backend::Gpu;
+    const CheckResult result =
+        check(find_lab("1"),
+              edited_sobel(
+                  {{"int sum = 0;",
+                    "int sum = 0; __shared__ volatile int last; last = x; if (last < 0) return;"}}),
+              options);
+    CHECK(result.on_gpu);
+    CHECK(has_finding(result, "race"));
+  }
+
   TEST_CASE("on a GPU, every known-wrong kernel is rejected") { expect_wrong(gpu_only(false)); }
 }
 

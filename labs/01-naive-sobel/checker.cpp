@@ -42,7 +42,9 @@ std::vector<Case> cases(Random& random) {
   return all;
 }
 
-Case counted_case(Random& /*random*/) { return make_case("Sobel", {1024, 256}, kSobel, random_integers(0, 255)); }
+Case counted_case(Random& /*random*/) {
+  return make_case("Sobel", {1024, 256}, kSobel, random_integers(0, 255));
+}
 
 std::vector<Case> benchmarks(Random& /*random*/) {
   return {make_case("Sobel", {8192, 8192}, kSobel, random_integers(0, 255))};
@@ -67,7 +69,10 @@ Lab describe() {
   lab.cases = cases;
   lab.benchmarks = benchmarks;
   lab.counted_case = counted_case;
-lab.oracle = oracle;
+  lab.targets = {
+      {9, "passes through L1 for 32 pixels", [](const Counters& c) { return c.l1_passes(); }},
+      {38, "instructions a pixel", [](const Counters& c) { return c.instructions; }}};
+  lab.oracle = oracle;
   lab.goal.share_of_floor = 0.92;
   return lab;
 }

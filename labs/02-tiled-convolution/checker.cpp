@@ -79,7 +79,10 @@ Lab describe() {
   lab.cases = cases;
   lab.benchmarks = benchmarks;
   lab.counted_case = counted_case;
-lab.oracle = oracle;
+  lab.targets = {{30, "passes through L1 and shared memory for 32 pixels",
+                  [](const Counters& c) { return c.l1_passes(); }},
+                 {88, "instructions a pixel", [](const Counters& c) { return c.instructions; }}};
+  lab.oracle = oracle;
   lab.goal.times_starter = 7.5;
   return lab;
 }

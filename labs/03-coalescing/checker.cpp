@@ -33,7 +33,7 @@ std::vector<Case> cases(Random& random) {
   return all;
 }
 
-Case counted_case(Random& random) { return make_case({128, 32, 64}, false, 255, random); }
+Case counted_case(Random& random) { return make_case({128, 64, 40}, false, 255, random); }
 
 std::vector<Case> benchmarks(Random& random) {
   return {make_case({256, 256, 256}, false, 255, random)};
@@ -68,7 +68,15 @@ Lab describe() {
   lab.cases = cases;
   lab.benchmarks = benchmarks;
   lab.counted_case = counted_case;
-lab.oracle = oracle;
+  lab.targets = {{2.5, "times the sectors that the bytes used would fill",
+                  [](const Counters& c) {
+                    return (c.global_load_sectors + c.global_store_sectors) /
+                           std::max(c.global_requests(),
+                                    (c.global_load_bytes + c.global_store_bytes) / 32);
+                  }},
+                 {48, "passes through L1 and shared memory for 32 voxels",
+                  [](const Counters& c) { return c.l1_passes(); }}};
+  lab.oracle = oracle;
   lab.goal.times_starter = 9;
   return lab;
 }

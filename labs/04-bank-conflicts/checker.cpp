@@ -55,7 +55,12 @@ Lab describe() {
   lab.cases = cases;
   lab.benchmarks = benchmarks;
   lab.counted_case = counted_case;
-lab.oracle = oracle;
+  lab.targets = {
+      {8, "wavefronts lost to bank conflicts for 32 pixels",
+       [](const Counters& c) { return c.shared_wavefronts() - c.fewest_shared_wavefronts(); }},
+      {50, "passes through L1 and shared memory for 32 pixels",
+       [](const Counters& c) { return c.l1_passes(); }}};
+  lab.oracle = oracle;
   lab.goal.share_of_floor = 0.88;
   return lab;
 }

@@ -12,12 +12,10 @@ struct Point {
   double y;
 };
 
-// From an output pixel to a place in the source.
-using Map = std::function<Point(Point, Random&)>;
-
 Point centre_of(Shape shape) { return {(shape.width - 1) / 2.0, (shape.height - 1) / 2.0}; }
 
-Map rotation(Shape shape, double degrees) {
+// A map goes from an output pixel to a place in the source.
+auto rotation(Shape shape, double degrees) {
   const Point centre = centre_of(shape);
   const double cos = std::cos(degrees * M_PI / 180);
   const double sin = std::sin(degrees * M_PI / 180);
@@ -27,7 +25,7 @@ Map rotation(Shape shape, double degrees) {
   };
 }
 
-Map lens(Shape shape) {
+auto lens(Shape shape) {
   const Point centre = centre_of(shape);
   const double corner = centre.x * centre.x + centre.y * centre.y + 1;
   return [=](Point p, Random&) {
@@ -37,26 +35,28 @@ Map lens(Shape shape) {
   };
 }
 
-Map anywhere(Shape source, double margin) {
+auto anywhere(Shape source, double margin) {
   return [=](Point, Random& random) {
     return Point{random.real(-margin, source.width - 1 + margin),
                  random.real(-margin, source.height - 1 + margin)};
   };
 }
 
+template <class Map>
 Case make_case(const std::string& what, Shape from, Shape to, const Map& map,
                Fill pixels = random_integers(0, 255)) {
   Buffer source = input("source", Element::U8, from, std::move(pixels), 4);
   source.row_alignment = 32;  // what a texture over pitched memory needs
-  const auto coordinates = [&](const char* name, double Point::* axis) {
+  const auto coordinates = [&](const char* name, bool along_x) {
     Buffer buffer = input(name, Element::F32, to, [=](Position at, Random& random) {
-      return map({static_cast<double>(at.x), static_cast<double>(at.row)}, random).*axis;
+      const Point place = map({static_cast<double>(at.x), static_cast<double>(at.row)}, random);
+      return along_x ? place.x : place.y;
     });
     buffer.positional = true;
     return buffer;
   };
   return {to.name() + ", " + what,
-          {source, coordinates("map_x", &Point::x), coordinates("map_y", &Point::y),
+          {source, coordinates("map_x", true), coordinates("map_y", false),
            output(Element::U8, to, 3)}};
 }
 
@@ -80,7 +80,9 @@ std::vector<Case> cases(Random& random) {
   return all;
 }
 
-Case counted_case(Random& /*random*/) { return make_case("rotation by 80°", {512, 256}, {512, 256}, rotation({512, 256}, 80)); }
+Case counted_case(Random& /*random*/) {
+  return make_case("rotation by 80°", {512, 256}, {512, 256}, rotation({512, 256}, 80));
+}
 
 std::vector<Case> benchmarks(Random& /*random*/) {
   const Shape shape{4096, 4096};
@@ -124,7 +126,11 @@ Lab describe() {
   lab.cases = cases;
   lab.benchmarks = benchmarks;
   lab.counted_case = counted_case;
-lab.oracle = oracle;
+  lab.targets = {
+      {30, "passes through L1 for 32 pixels, of which a fetch takes 8",
+       [](const Counters& c) { return c.l1_passes(); }},
+      {1.5, "stores a pixel", [](const Counters& c) { return c.global_store_requests; }}};
+  lab.oracle = oracle;
   lab.goal.share_of_floor = 0.90;
   return lab;
 }

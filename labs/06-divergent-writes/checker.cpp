@@ -75,7 +75,11 @@ Lab describe() {
   lab.cases = cases;
   lab.benchmarks = benchmarks;
   lab.counted_case = counted_case;
-lab.oracle = oracle;
+  lab.targets = {
+      {9, "sectors stored for 32 floats", [](const Counters& c) { return c.global_store_sectors; }},
+      {20, "passes through L1 for 32 outputs", [](const Counters& c) { return c.l1_passes(); }},
+      {30, "instructions an output", [](const Counters& c) { return c.instructions; }}};
+  lab.oracle = oracle;
   lab.floor = Floor::Memset;
   lab.goal.share_of_floor = 0.90;
   return lab;

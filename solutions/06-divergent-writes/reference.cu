@@ -21,12 +21,12 @@ __global__ void score_pairs(Image<const Peak<Real>> peaks, const Limb* limbs, Vo
   if (top >= out.height || left >= out.width) return;
 
   // Nothing is stored until the limb, and then its peaks, have come from DRAM. The first blocks ask
-// for all the peaks and limbs at once, so that the two waits overlap and no later block has any.
-const int part = limb * kBlockY + threadIdx.y;
-if (blockIdx.y == 0 && part < peaks.height) prefetch(&peaks.at(left, part));
-if (top + left == 0 && limb * kLimbsInALine < out.depth) prefetch(limbs + limb * kLimbsInALine);
+  // for all the peaks and limbs at once, so that the two waits overlap and no later block has any.
+  const int part = limb * kBlockY + threadIdx.y;
+  if (blockIdx.y == 0 && part < peaks.height) prefetch(&peaks.at(left, part));
+  if (top + left == 0 && limb * kLimbsInALine < out.depth) prefetch(limbs + limb * kLimbsInALine);
 
-// Every load comes before the first store. Indices past the end repeat the last peak.
+  // Every load comes before the first store. Indices past the end repeat the last peak.
   const Limb parts = limbs[limb];
   const int last = peaks.width - 1;
   Real score_a[kRows];
@@ -44,12 +44,13 @@ if (top + left == 0 && limb * kLimbsInALine < out.depth) prefetch(limbs + limb *
       result.value[i] = strong ? score_a[r] * score_b[i] : -1;
     }
     if (top + r >= out.height) return;
-if (left + kWidth<Real> <= out.width) {
-// Marked as streaming, since nothing will read it again.
-__stcs(reinterpret_cast<uint4*>(&out.at(left, top + r, limb)), *reinterpret_cast<const uint4*>(&result));
-} else {
-store_group(out.row(top + r, limb), left, out.width, result);
-}
+    if (left + kWidth<Real> <= out.width) {
+      // Marked as streaming, since nothing will read it again.
+      __stcs(reinterpret_cast<uint4*>(&out.at(left, top + r, limb)),
+             *reinterpret_cast<const uint4*>(&result));
+    } else {
+      store_group(out.row(top + r, limb), left, out.width, result);
+    }
   }
 }
 

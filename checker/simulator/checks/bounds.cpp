@@ -69,8 +69,10 @@ std::string describe_place(Launch& launch, const Region& region, int64_t offset,
 }
 
 void check_alignment(Warp& warp, const Request& request) {
-  if (request.size == 1 || (spread_from(0, request.address, request.lanes) & (request.size - 1U)) == 0) return;
-Block& block = warp.block();
+  if (request.size == 1 ||
+      (spread_from(0, request.address, request.lanes) & (request.size - 1U)) == 0)
+    return;
+  Block& block = warp.block();
   for_lanes(request.lanes, [&](int lane) {
     const uint64_t address = request.address[lane];
     if (address % request.size == 0) return;

@@ -57,8 +57,8 @@ bool RaceJudge::both_strong(Record record) const {
 
 void RaceJudge::check_against(ShadowPage& page, Role first, size_t cell) {
   const Record* tickets = first == ShadowPage::Strong ? page.records(ShadowPage::Ticket) : nullptr;
-if (tickets != nullptr && tickets[cell] >= floor_ && !unordered(tickets[cell])) return;
-for (const Role role : {first, static_cast<Role>(first + 1)}) {
+  if (tickets != nullptr && tickets[cell] >= floor_ && !unordered(tickets[cell])) return;
+  for (const Role role : {first, static_cast<Role>(first + 1)}) {
     const Record* records = page.records(role);
     if (records == nullptr || records[cell] < floor_) continue;
     if (!both_strong(records[cell]) && unordered(records[cell])) {
@@ -130,9 +130,9 @@ bool RaceJudge::judge(ShadowPage& page, uint64_t offset, int lane) {
       check_against(page, reads ? ShadowPage::Strong : ShadowPage::Read, cell);
     }
     remember(page, reads ? ShadowPage::Read : ShadowPage::Strong, cell);
-if (!reads && (request.op->result_used || page.records(ShadowPage::Ticket) != nullptr)) {
-page.ensure(ShadowPage::Ticket)[cell] = request.op->result_used ? own_ : 0;
-}
+    if (!reads && (request.op->result_used || page.records(ShadowPage::Ticket) != nullptr)) {
+      page.ensure(ShadowPage::Ticket)[cell] = request.op->result_used ? own_ : 0;
+    }
   }
   judged_ |= lane_bit(lane);
   return fresh;

@@ -1,4 +1,5 @@
-// Global memory and textures: sectors, passes through the L1 cache, and what goes on to L2 and DRAM.
+// Global memory and textures: sectors, passes through the L1 cache, and what goes on to L2 and
+// DRAM.
 #include "analysis/banks.hpp"
 #include "simulator/counters/ledger.hpp"
 
@@ -43,7 +44,8 @@ class Sectors {
 
   int lines() const {
     int sum = 0;
-    for (int i = 0; i < count_; ++i) sum += i == 0 || all_[i].number / 4 != all_[i - 1].number / 4 ? 1 : 0;
+    for (int i = 0; i < count_; ++i)
+      sum += i == 0 || all_[i].number / 4 != all_[i - 1].number / 4 ? 1 : 0;
     return sum;
   }
 
@@ -53,7 +55,8 @@ class Sectors {
     std::array<std::array<uint8_t, 8>, 4> depth{};
     for (const Sector& sector : *this) {
       const size_t quarter = sector.number % 4;
-      for (unsigned word = 0; word < 8; ++word) depth[quarter][word] += (sector.bytes >> (4 * word) & 15U) != 0 ? 1 : 0;
+      for (unsigned word = 0; word < 8; ++word)
+        depth[quarter][word] += (sector.bytes >> (4 * word) & 15U) != 0 ? 1 : 0;
     }
     for (size_t i = 0; i < 4; ++i) deepest[i] = *std::max_element(depth[i].begin(), depth[i].end());
     return std::max(*std::max_element(deepest.begin(), deepest.end()), (lines() + 3) / 4);
@@ -66,7 +69,8 @@ class Sectors {
 
 class GlobalCounter : public Observer {
  public:
-  GlobalCounter(Ledger& ledger, Footprint& footprint, Readers* readers) : ledger_(ledger), footprint_(footprint), readers_(readers) {}
+  GlobalCounter(Ledger& ledger, Footprint& footprint, Readers* readers)
+      : ledger_(ledger), footprint_(footprint), readers_(readers) {}
 
   void on_block_start() override {
     ++epoch_;
@@ -105,10 +109,14 @@ class GlobalCounter : public Observer {
         touch(access.region, sector.number, FootprintPage::Written);
       }
     }
-    const SampleKind kind = request.intent == Intent::Read ? SampleKind::GlobalLoad : SampleKind::GlobalStore;
-    if (WarpSample* sample = ledger_.offer(warp, *request.op, kind, sectors.count(), access.lanes, &access.region)) {
+    const SampleKind kind =
+        request.intent == Intent::Read ? SampleKind::GlobalLoad : SampleKind::GlobalStore;
+    if (WarpSample* sample =
+            ledger_.offer(warp, *request.op, kind, sectors.count(), access.lanes, &access.region)) {
       sample->size = request.size;
-      for_lanes(access.lanes, [&](int lane) { sample->offsets[lane] = static_cast<int64_t>(access.offset(lane)); });
+      for_lanes(access.lanes, [&](int lane) {
+        sample->offsets[lane] = static_cast<int64_t>(access.offset(lane));
+      });
     }
   }
 
@@ -124,9 +132,13 @@ class GlobalCounter : public Observer {
     counters.texture_fetches += lane_count(fetch.lanes);
     if (!fetch.filtered) counters.texture_neighbour_fetches += neighbours(warp, fetch);
     read_through_l1(warp, *fetch.op, memory, sectors);
-    if (WarpSample* sample = ledger_.offer(warp, *fetch.op, SampleKind::Fetch, sectors.count(), fetch.lanes, &memory)) {
+    if (WarpSample* sample = ledger_.offer(warp, *fetch.op, SampleKind::Fetch, sectors.count(),
+                                           fetch.lanes, &memory)) {
       sample->size = fetch.texel_size;
-      for_lanes(fetch.lanes, [&](int lane) { sample->offsets[lane] = static_cast<int64_t>(std::max(fetch.address[lane][0], memory.base) - memory.base); });
+      for_lanes(fetch.lanes, [&](int lane) {
+        sample->offsets[lane] =
+            static_cast<int64_t>(std::max(fetch.address[lane][0], memory.base) - memory.base);
+      });
     }
   }
 
@@ -147,11 +159,14 @@ class GlobalCounter : public Observer {
     uint64_t last_line = 0;
     for (const Sectors::Sector& sector : sectors) {
       const uint64_t within = sector.number - region.base / kSectorBytes;
-      Cached& entry = cache_[((within / 4 + region.serial) * 0x9E3779B97F4A7C15 >> (66 - kCacheBits)) * 4 + within % 4];
+      Cached& entry =
+          cache_[((within / 4 + region.serial) * 0x9E3779B97F4A7C15 >> (66 - kCacheBits)) * 4 +
+                 within % 4];
       if (entry.sector != sector.number || entry.epoch != epoch_ || op.strong || op.is_volatile) {
         entry = {sector.number, epoch_, 0};
         ++counters.l2_load_sectors;
-        if (std::exchange(last_line, sector.number / 4) != sector.number / 4) ++counters.l2_load_requests;
+        if (std::exchange(last_line, sector.number / 4) != sector.number / 4)
+          ++counters.l2_load_requests;
         touch(region, sector.number, FootprintPage::Read);
       }
       waits |= !has_lane(entry.warps, warp.index());
@@ -171,16 +186,19 @@ class GlobalCounter : public Observer {
       const int addresses = lane_count(sector.bytes) / access.request.size;
       const int rounds = combined ? 1 : (sector.lanes + addresses - 1) / addresses;
       counters.atomic_rounds += rounds;
-      for (const auto use : {FootprintPage::Read, FootprintPage::Written, FootprintPage::Atomic}) touch(access.region, sector.number, use);
+      for (const auto use : {FootprintPage::Read, FootprintPage::Written, FootprintPage::Atomic})
+        touch(access.region, sector.number, use);
     }
   }
 
-  // The lanes whose texel is in one 2×2 square with the one that began their present run of fetches.
+  // The lanes whose texel is in one 2×2 square with the one that began their present run of
+  // fetches.
   int neighbours(const Warp& warp, const Fetch& fetch) {
     Corner& corner = last_fetch_[warp.index()];
     int count = 0;
     for_lanes(corner.fetches < 4 ? fetch.lanes : 0, [&](int lane) {
-      const int64_t step = std::abs(static_cast<int64_t>(fetch.address[lane][0] - corner.address[lane]));
+      const int64_t step =
+          std::abs(static_cast<int64_t>(fetch.address[lane][0] - corner.address[lane]));
       count += step <= fetch.texel_size || std::abs(step - fetch.pitch) <= fetch.texel_size ? 1 : 0;
     });
     ++corner.fetches;
@@ -195,7 +213,8 @@ class GlobalCounter : public Observer {
     const uint64_t burst = offset % FootprintPage::kSize / FootprintPage::kBurst;
     std::atomic<uint64_t>& word = footprint_.directory(region).page(offset).bursts[use][burst / 64];
     const uint64_t bit = uint64_t{1} << (burst % 64);
-    if ((word.load(std::memory_order_relaxed) & bit) == 0) word.fetch_or(bit, std::memory_order_relaxed);
+    if ((word.load(std::memory_order_relaxed) & bit) == 0)
+      word.fetch_or(bit, std::memory_order_relaxed);
   }
 
   struct Corner {
@@ -213,7 +232,8 @@ class GlobalCounter : public Observer {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_global_counter(Ledger& ledger, Footprint& footprint, Readers* readers) {
+std::unique_ptr<Observer> make_global_counter(Ledger& ledger, Footprint& footprint,
+                                              Readers* readers) {
   return std::make_unique<GlobalCounter>(ledger, footprint, readers);
 }
 

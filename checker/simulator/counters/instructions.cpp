@@ -1,21 +1,25 @@
 // Machine instructions, as estimated from the PTX that ran.
-#include "simulator/counters/ledger.hpp"
 #include <cmath>
+#include "simulator/counters/ledger.hpp"
 
 namespace warplab::sim {
 namespace {
 
 void count_op(const Op& op, const Tally& tally, Counters& counters) {
   // In an unrolled loop, counting and branching are done once for several turns.
-const int share = op.unit == Unit::Logic || op.unit == Unit::Control ? op.unrolled : 1;
-const double count = std::ceil(static_cast<double>(tally.warps * op.weight) / share);
+  const int share = op.unit == Unit::Logic || op.unit == Unit::Control ? op.unrolled : 1;
+  const double count = std::ceil(static_cast<double>(tally.warps * op.weight) / share);
   counters.instructions += count;
-  if (count > 0) counters.active_lanes += std::round(count * static_cast<double>(tally.lanes) / static_cast<double>(tally.warps));
+  if (count > 0)
+    counters.active_lanes +=
+        std::round(count * static_cast<double>(tally.lanes) / static_cast<double>(tally.warps));
   if (op.unit == Unit::Logic) counters.logic_instructions += count;
   if (op.unit == Unit::Multiply && !op.divides) counters.multiply_instructions += count;
   if (op.unit == Unit::Float) counters.float_instructions += count;
   if (op.unit == Unit::Double) counters.double_instructions += count;
-  if (op.unit == Unit::Special) (op.doubles ? counters.double_conversions : counters.special_instructions) += count;
+  if (op.unit == Unit::Special)
+    (op.doubles ? counters.double_conversions : counters.special_instructions) += count;
+  if (op.form == Form::Dot) counters.dot_instructions += count;
   if (op.divides) counters.division_instructions += count;
   if (op.flow == Flow::Branch) counters.branches += static_cast<double>(tally.warps);
   if (op.flow == Flow::Barrier) counters.barriers += count;
@@ -27,7 +31,8 @@ const double count = std::ceil(static_cast<double>(tally.warps * op.weight) / sh
 void count_instructions(const Program& program, const std::vector<Tally>& tallies, Ledger& ledger) {
   const auto is_barrier = [](const Op& op) { return op.flow == Flow::Barrier; };
   const auto first_barrier = std::find_if(program.ops.begin(), program.ops.end(), is_barrier);
-  const size_t staging_end = first_barrier == program.ops.end() ? 0 : first_barrier - program.ops.begin() + 1;
+  const size_t staging_end =
+      first_barrier == program.ops.end() ? 0 : first_barrier - program.ops.begin() + 1;
   Site site = program.kernel_site;
   for (size_t i = 0; i < program.ops.size(); ++i) {
     const Op& op = program.ops[i];
@@ -35,7 +40,8 @@ void count_instructions(const Program& program, const std::vector<Tally>& tallie
     if (op.unit == Unit::None) continue;
     Counters& counters = ledger.lines[site].counters;
     count_op(op, tallies[i], counters);
-    if (i < staging_end) counters.staging_instructions += static_cast<double>(tallies[i].warps * op.weight);
+    if (i < staging_end)
+      counters.staging_instructions += static_cast<double>(tallies[i].warps * op.weight);
   }
   // Every warp sets up its stack and its access to memory, and reads its indices.
   Op prologue;

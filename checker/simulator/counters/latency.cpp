@@ -15,15 +15,19 @@ struct Time {
   double trips = 0;
   double cycles = 0;
 
-  bool operator<(const Time& other) const { return trips * kNominalTrip + cycles < other.trips * kNominalTrip + other.cycles; }
+  bool operator<(const Time& other) const {
+    return trips * kNominalTrip + cycles < other.trips * kNominalTrip + other.cycles;
+  }
 };
 
 double cycles_of(const Op& op) {
   constexpr std::array<double, kUnits> kCycles{0, 5, 5, 4, 8, 20, 30, 100, 12};
   if (op.unit == Unit::Memory && op.form == Form::Store) return 4;
   if (op.flow == Flow::Barrier) return 30;
-if (op.form == Form::Parameter) return 0;
-  return op.space == Space::Constant && op.weight == 0 ? 0 : kCycles.at(static_cast<size_t>(op.unit)) * op.weight;
+  if (op.form == Form::Parameter) return 0;
+  return op.space == Space::Constant && op.weight == 0
+             ? 0
+             : kCycles.at(static_cast<size_t>(op.unit)) * op.weight;
 }
 
 std::vector<bool> stretch_starts(const std::vector<Op>& ops) {
@@ -31,7 +35,9 @@ std::vector<bool> stretch_starts(const std::vector<Op>& ops) {
   for (uint32_t i = 0; i < ops.size(); ++i) {
     const Op& op = ops[i];
     const bool jumps = op.flow == Flow::Branch;
-    if (op.flow == Flow::Next || op.flow == Flow::Collective || (jumps && op.target - i <= kLongestPredicated)) continue;
+    if (op.flow == Flow::Next || op.flow == Flow::Collective ||
+        (jumps && op.target - i <= kLongestPredicated))
+      continue;
     starts[i + 1] = true;
     if (jumps) starts[op.target] = true;
   }
@@ -57,7 +63,8 @@ class Chain {
     Time& store = stores_[op.space == Space::Shared ? 1 : 0];
     if (op.form == Form::Load && !op.read_only && !op.in_frame) time = std::max(time, store);
     if (op.form == Form::Store && !op.in_frame) store = std::max(store, time);
-    if (op.flow != Flow::Next && op.flow != Flow::Branch && op.flow != Flow::Collective) time = std::max(time, end_);
+    if (op.flow != Flow::Next && op.flow != Flow::Branch && op.flow != Flow::Collective)
+      time = std::max(time, end_);
     const Time done{time.trips + waits, time.cycles + cycles_of(op)};
     for (int k = 0; k < op.outs; ++k) ready_[op.out[k]] = done;
     if (op.unit == Unit::None) return {};
@@ -88,7 +95,8 @@ void count_latency(const Launch& launch, const std::vector<Tally>& tallies, Ledg
     const auto runs = static_cast<double>(tallies[i].warps);
     const Time added = chain.add(op, std::min(1.0, op.unrolled * ledger.waits[i] / runs));
     // A block lasts as long as its busiest warp, which is usually the first.
-    const double times = std::max(runs / warps, static_cast<double>(tallies[i].by_first_warp)) / op.unrolled;
+    const double times =
+        std::max(runs / warps, static_cast<double>(tallies[i].by_first_warp)) / op.unrolled;
     ledger.lines[site].counters.round_trips += times * added.trips;
     ledger.lines[site].counters.chain_cycles += times * added.cycles;
   }

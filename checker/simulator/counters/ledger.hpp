@@ -16,26 +16,33 @@ struct Ledger {
     std::array<Region*, WarpSample::kKinds> regions{};
   };
 
-  explicit Ledger(const Program& program) : lines(program.sites.size()), waits(program.ops.size()) {}
+  explicit Ledger(const Program& program)
+      : lines(program.sites.size()), waits(program.ops.size()) {}
 
   Line& line(Warp& warp, const Op& op) { return lines[warp.site_of(op)]; }
-  double& waits_at(Warp& warp, const Op& op) { return waits[&op - warp.block().program().ops.data()]; }
+  double& waits_at(Warp& warp, const Op& op) {
+    return waits[&op - warp.block().program().ops.data()];
+  }
 
   // The line's sample of that kind, for the caller to finish, if this request outranks it.
-  WarpSample* offer(Warp& warp, const Op& op, WarpSample::Kind kind, int cost, Mask lanes, Region* region) {
+  WarpSample* offer(Warp& warp, const Op& op, WarpSample::Kind kind, int cost, Mask lanes,
+                    Region* region) {
     Line& own = line(warp, op);
     WarpSample& sample = own.samples[static_cast<size_t>(kind)];
-    if (rank(cost, lanes, warp.block().index()) <= rank(sample.cost, sample.lanes, sample.block)) return nullptr;
+    if (rank(cost, lanes, warp.block().index()) <= rank(sample.cost, sample.lanes, sample.block))
+      return nullptr;
     sample = {kind, cost, warp.block().index(), warp.index(), lanes};
     own.regions[static_cast<size_t>(kind)] = region;
     return &sample;
   }
 
   // The fullest warp, then the costliest, then the earliest.
-  static std::tuple<int, int, uint64_t> rank(int cost, Mask lanes, uint64_t block) { return {lane_count(lanes), cost, ~block}; }
+  static std::tuple<int, int, uint64_t> rank(int cost, Mask lanes, uint64_t block) {
+    return {lane_count(lanes), cost, ~block};
+  }
 
-  std::vector<Line> lines;     // for each site
-  std::vector<double> waits;   // for each op: its requests that went past the L1 cache
+  std::vector<Line> lines;    // for each site
+  std::vector<double> waits;  // for each op: its requests that went past the L1 cache
 };
 
 // Which parts of global memory a launch touched.
@@ -51,7 +58,8 @@ using Footprint = PageTable<FootprintPage, FootprintPage::kSize>;
 // The first line that read each region.
 using Readers = std::map<Region*, Site>;
 
-std::unique_ptr<Observer> make_global_counter(Ledger& ledger, Footprint& footprint, Readers* readers);
+std::unique_ptr<Observer> make_global_counter(Ledger& ledger, Footprint& footprint,
+                                              Readers* readers);
 // Shared, constant and local memory, and branches.
 std::unique_ptr<Observer> make_on_chip_counter(Ledger& ledger);
 

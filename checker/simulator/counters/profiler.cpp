@@ -1,7 +1,7 @@
 #include "simulator/counters/profiler.hpp"
 
-#include "analysis/banks.hpp"
 #include <cmath>
+#include "analysis/banks.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -14,7 +14,9 @@ void absorb(Ledger& all, const Ledger& part) {
     for (size_t kind = 0; kind < WarpSample::kKinds; ++kind) {
       const WarpSample& own = line.samples[kind];
       const WarpSample& other = part.lines[site].samples[kind];
-      if (Ledger::rank(other.cost, other.lanes, other.block) <= Ledger::rank(own.cost, own.lanes, own.block)) continue;
+      if (Ledger::rank(other.cost, other.lanes, other.block) <=
+          Ledger::rank(own.cost, own.lanes, own.block))
+        continue;
       line.samples[kind] = other;
       line.regions[kind] = part.lines[site].regions[kind];
     }
@@ -46,27 +48,31 @@ double bytes_touched(const Footprint::Directory& directory, FootprintPage::Use u
 
 void Profiler::attach(Block& block, Launch::Observers& observers) {
   Ledger& ledger = ledgers_.emplace_back(block.program());
-  observers.push_back(make_global_counter(ledger, footprint_, block.program().debug ? &readers_ : nullptr));
+  observers.push_back(
+      make_global_counter(ledger, footprint_, block.program().debug ? &readers_ : nullptr));
   observers.push_back(make_on_chip_counter(ledger));
 }
 
 bool Profiler::has_read(Region* region) const {
   const auto found = footprint_.directories().find(region);
-  return found != footprint_.directories().end() && bytes_touched(found->second, FootprintPage::Read) > 0;
+  return found != footprint_.directories().end() &&
+         bytes_touched(found->second, FootprintPage::Read) > 0;
 }
 
 void Profiler::measure_footprint(LaunchProfile& profile, double stored_bytes) const {
   const double scale = profile.blocks() / profile.blocks_run;
   for (const auto& entry : footprint_.directories()) {
     const auto bytes = [&](FootprintPage::Use use) {
-      return std::min(std::round(scale * bytes_touched(entry.second, use)), static_cast<double>(round_up(entry.first->size, FootprintPage::kBurst)));
+      return std::min(std::round(scale * bytes_touched(entry.second, use)),
+                      static_cast<double>(round_up(entry.first->size, FootprintPage::kBurst)));
     };
     profile.dram_read_bytes += bytes(FootprintPage::Read);
     profile.dram_write_bytes += bytes(FootprintPage::Written);
     profile.atomic_lines += std::ceil(bytes(FootprintPage::Atomic) / kLineBytes);
   }
   // What is only ever written in part must be read first.
-  if (stored_bytes < 0.75 * profile.dram_write_bytes && profile.atomic_lines == 0) profile.dram_read_bytes += profile.dram_write_bytes / 2;
+  if (stored_bytes < 0.75 * profile.dram_write_bytes && profile.atomic_lines == 0)
+    profile.dram_read_bytes += profile.dram_write_bytes / 2;
 }
 
 LaunchProfile Profiler::finish(Launch& launch, const ptx::Resources& resources, bool with_samples) {
@@ -78,18 +84,26 @@ LaunchProfile Profiler::finish(Launch& launch, const ptx::Resources& resources, 
   count_instructions(program, tallies, all);
   count_latency(launch, tallies, all);
 
-  LaunchProfile profile{program.name, {shape.grid.x, shape.grid.y, shape.grid.z}, {shape.block.x, shape.block.y, shape.block.z},
-    static_cast<int>(resources.registers), static_cast<int>(program.static_shared_size + shape.dynamic_shared),
-    static_cast<int>(resources.local_bytes), static_cast<double>(launch.blocks_run())};
+  LaunchProfile profile{program.name,
+                        {shape.grid.x, shape.grid.y, shape.grid.z},
+                        {shape.block.x, shape.block.y, shape.block.z},
+                        static_cast<int>(resources.registers),
+                        static_cast<int>(program.static_shared_size + shape.dynamic_shared),
+                        static_cast<int>(resources.local_bytes),
+                        static_cast<double>(launch.blocks_run())};
   for (size_t site = 0; site < all.lines.size(); ++site) {
     const Counters& counters = all.lines[site].counters;
     const auto counted = [&](const CounterField& field) { return counters.*field.value != 0; };
     if (std::none_of(kCounterFields.begin(), kCounterFields.end(), counted)) continue;
-    LineProfile& line = profile.lines.emplace_back(LineProfile{program.sites[site].file, program.sites[site].line});
+    LineProfile& line =
+        profile.lines.emplace_back(LineProfile{program.sites[site].file, program.sites[site].line});
     line.counters.add(counters, profile.blocks() / profile.blocks_run);
     if (with_samples) line.samples = samples_of(launch, all.lines[site]);
   }
-  std::sort(profile.lines.begin(), profile.lines.end(), [](const LineProfile& a, const LineProfile& b) { return std::tie(a.file, a.line) < std::tie(b.file, b.line); });
+  std::sort(profile.lines.begin(), profile.lines.end(),
+            [](const LineProfile& a, const LineProfile& b) {
+              return std::tie(a.file, a.line) < std::tie(b.file, b.line);
+            });
   measure_footprint(profile, profile.total().global_store_bytes);
   return profile;
 }

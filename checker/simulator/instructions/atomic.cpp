@@ -108,8 +108,9 @@ void atomic(Decoder& d) {
     Op& op = emit_access(d, run_atomic, Form::Atomic, space, address, mode.type.size(), consistency,
                          outs, ins);
     op.mode = pack(mode);
-    op.combines = !mode.type.is_float() && mode.update != Update::Exchange && mode.update != Update::CompareAndSwap;
-op.overwrites = mode.update == Update::Exchange;
+    op.combines = !mode.type.is_float() && mode.update != Update::Exchange &&
+                  mode.update != Update::CompareAndSwap;
+    op.overwrites = mode.update == Update::Exchange;
     op.compares = mode.update >= Update::And;
   }
 }

@@ -66,10 +66,13 @@ uint64_t converted_nan(const Mode& mode, double value) {
 
 uint64_t convert_one(const Mode& mode, uint64_t bits) {
   if (!mode.from.is_float()) return from_integer(mode, exact(bits, mode.from));
-  if (mode.from.kind == Type::Kind::BFloat && mode.to.is_float() && mode.to.bits == 32 && mode.flags == 0) return bits << 16U;
-if (mode.has(Mode::Flushes) && mode.from.bits == 32) {
-bits = bit_cast<uint32_t>(canonical(bit_cast<float>(static_cast<uint32_t>(flushed(bits, kSingle)))));
-}
+  if (mode.from.kind == Type::Kind::BFloat && mode.to.is_float() && mode.to.bits == 32 &&
+      mode.flags == 0)
+    return bits << 16U;
+  if (mode.has(Mode::Flushes) && mode.from.bits == 32) {
+    bits = bit_cast<uint32_t>(
+        canonical(bit_cast<float>(static_cast<uint32_t>(flushed(bits, kSingle)))));
+  }
   double value = to_double(bits, format_of(mode.from));
   if (mode.has(Mode::ToWhole)) value = whole_number(value, mode.rounding);
   if (!mode.to.is_float()) return to_integer(mode, value);

@@ -80,9 +80,12 @@ uint64_t one_result(const FloatMode& mode, Values in) {
   if (mode.has(FloatMode::Relu) && value <= 0) value = 0;
   if (coarse && std::isnan(value)) return kDouble.nan() & kept;
   // A product is flushed if it would be subnormal when rounded to full precision.
-const bool product = mode.arithmetic == Arithmetic::Multiply || mode.arithmetic == Arithmetic::Fused;
-if (product && mode.has(FloatMode::Flushes) && mode.type.bits == 32 && from_double(std::abs(2 * value), format, mode.rounding) < 2 * format.smallest_normal()) value *= 0;
-const uint64_t bits = from_double(value, format, mode.rounding) & kept;
+  const bool product =
+      mode.arithmetic == Arithmetic::Multiply || mode.arithmetic == Arithmetic::Fused;
+  if (product && mode.has(FloatMode::Flushes) && mode.type.bits == 32 &&
+      from_double(std::abs(2 * value), format, mode.rounding) < 2 * format.smallest_normal())
+    value *= 0;
+  const uint64_t bits = from_double(value, format, mode.rounding) & kept;
   return mode.has(FloatMode::Flushes) ? flushed(bits, format) : bits;
 }
 

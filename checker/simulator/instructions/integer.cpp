@@ -246,8 +246,8 @@ void division(Decoder& d) {
   // There is no divider: it takes a reciprocal and corrections, unless the divisor is known.
   const int weight = d.operand(2).kind == ptx::Operand::Kind::Integer ? 4 : 20;
   Op& op = emit_plain(d, typed<Operation>(type), type, {type, type}, Unit::Multiply);
-op.weight = type.wide() ? 4 * weight : weight;
-op.divides = d.operand(2).kind != ptx::Operand::Kind::Integer;
+  op.weight = type.wide() ? 4 * weight : weight;
+  op.divides = d.operand(2).kind != ptx::Operand::Kind::Integer;
 }
 
 void negate(Decoder& d) {
@@ -286,7 +286,7 @@ void dot_product(Decoder& d) {
   if (d.name() == "dp2a")
     run = d.take_one_of({"lo", "hi"}) == 1 ? dot_handler<int16_t, 2>(a, b)
                                            : dot_handler<int16_t, 0>(a, b);
-  emit_plain(d, run, kU32, {kU32, kU32, kU32}, Unit::Multiply, Spread::Scaled);
+  emit_plain(d, run, kU32, {kU32, kU32, kU32}, Unit::Multiply, Spread::Scaled, Form::Dot);
 }
 
 }  // namespace

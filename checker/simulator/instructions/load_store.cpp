@@ -70,7 +70,7 @@ void access(Decoder& d) {
   const Consistency consistency = take_consistency(d);
   const Space space = take_space(d);
   const bool read_only = d.has("nc") || space == Space::Constant;
-ignore_cache_hints(d);
+  ignore_cache_hints(d);
   const size_t count = take_vector_length(d);
   const Type type = d.take_type();
   const int size = type.size() * static_cast<int>(count);
@@ -97,7 +97,7 @@ ignore_cache_hints(d);
                        kLoads ? regs : none, kLoads ? none : regs);
   op.element_size = static_cast<uint8_t>(type.size());
   op.is_volatile = is_volatile;
-op.read_only = read_only;
+  op.read_only = read_only;
 }
 
 // These move data between caches, which no program can see.

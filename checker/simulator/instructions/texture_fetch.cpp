@@ -96,7 +96,8 @@ void run_fetch(Warp& warp, const Op& op) {
   for (Mask left = warp.active(); left != 0;) {
     const Bound bound = look_up(warp, op, first_lane(left));
     const uint64_t object = warp.input(op, 0, first_lane(left));
-    Fetch fetched{&op, 0, bound.texture->filtered, bound.texture->texel_size(), static_cast<int64_t>(bound.texture->pitch)};
+    Fetch fetched{&op, 0, bound.texture->filtered, bound.texture->texel_size(),
+                  static_cast<int64_t>(bound.texture->pitch)};
     for_lanes(left, [&](int lane) {
       if (warp.input(op, 0, lane) != object) return;
       const Sample sampled = sample_for(warp, op, mode, bound, lane);

@@ -48,7 +48,7 @@ uint64_t video(Mode mode, const Values& in) {
                         exact(in[1] >> shift, {mode.b, mode.bits}));
     if (mode.saturates) value = saturate(value, {mode.result, mode.bits});
     if (mode.bits == 32) value = exact(value, {mode.result, 32});
-const Exact merged = total | exact(value, {Type::Kind::Unsigned, mode.bits}) << shift;
+    const Exact merged = total | exact(value, {Type::Kind::Unsigned, mode.bits}) << shift;
     total = std::array{merged, total + value, std::min(total, value),
                        std::max(total, value)}[static_cast<size_t>(mode.then)];
   }

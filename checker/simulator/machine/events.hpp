@@ -38,7 +38,7 @@ struct Fetch {
   Mask lanes;
   bool filtered;
   int texel_size;
-int64_t pitch;
+  int64_t pitch;
   int texels;                                // for each lane
   PerLane<std::array<uint64_t, 8>> address;  // 0 for the border
 };

@@ -48,7 +48,7 @@ Region* GlobalMemory::allocate(uint64_t size, Kind kind) {
   Allocation allocation{{kind, next_address_, size}};
   Region& region = allocation.region;
   region.serial = ++allocations_made_ << 32U;
-const bool on_host = region.host_can_reach();
+  const bool on_host = region.host_can_reach();
   allocation.data = Zeros(size + (on_host ? 3 * kHostGap : 0));
   if (!on_host) allocation.written = Zeros(size);
   if (allocation.data.get() == nullptr || (!on_host && allocation.written.get() == nullptr))

@@ -52,7 +52,7 @@ class GlobalMemory {
   std::map<uint64_t, Allocation> allocations_;
   uint64_t next_address_ = 0x2000'0000'0000;
   uint64_t bytes_used_ = 0;
-uint64_t allocations_made_ = 0;
+  uint64_t allocations_made_ = 0;
 };
 
 }  // namespace warplab::sim

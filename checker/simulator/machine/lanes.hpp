@@ -51,7 +51,8 @@ inline uint64_t spread_from(uint64_t base, const PerLane<uint64_t>& addresses, M
     return bits;
   }
   for (int lane = 0; lane < kLanes; ++lane) {
-    bits |= (addresses[lane] - base) & ((kLaneBits<uint64_t>[lane] & lanes) != 0 ? ~uint64_t{0} : 0);
+    bits |=
+        (addresses[lane] - base) & ((kLaneBits<uint64_t>[lane] & lanes) != 0 ? ~uint64_t{0} : 0);
   }
   return bits;
 }
@@ -61,12 +62,14 @@ inline bool all_equal(const PerLane<uint64_t>& addresses, Mask lanes) {
 }
 
 // Whether those lanes' addresses all lie from `low` to `high`. One outside makes a sign bit.
-inline bool all_within(const PerLane<uint64_t>& addresses, Mask lanes, uint64_t low, uint64_t high) {
+inline bool all_within(const PerLane<uint64_t>& addresses, Mask lanes, uint64_t low,
+                       uint64_t high) {
   uint64_t signs = 0;
   if (lanes == kAllLanes) {
     for (const uint64_t address : addresses) signs |= (address - low) | (high - address);
   } else {
-    for_lanes(lanes, [&](int lane) { signs |= (addresses[lane] - low) | (high - addresses[lane]); });
+    for_lanes(lanes,
+              [&](int lane) { signs |= (addresses[lane] - low) | (high - addresses[lane]); });
   }
   return signs >> 63U == 0;
 }

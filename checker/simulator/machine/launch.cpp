@@ -41,7 +41,7 @@ void Launch::run(const std::vector<uint64_t>& sample) {
     return;
   }
   spent_ = first.work();
-uint64_t ops = 0;
+  uint64_t ops = 0;
   for (const Tally& tally : tallies()) ops += tally.warps;
   if (care_.in_order || device_.host_threads == 1 || count < 3 || ops * count < kWorthThreads) {
     run_in_order(nullptr, count);
@@ -64,14 +64,14 @@ void Launch::run_in_order(Block* waiting_block, uint64_t count) {
     idle.push_back(blocks_[0].get());
   }
   const auto more = [&] { return next_ < count && spent_ < care_.budget; };
-while (more() || !waiting.empty()) {
+  while (more() || !waiting.empty()) {
     // Doubling keeps the work of going round the waiting blocks in proportion.
     for (size_t n = waiting.size() + 1; n > 0 && more() && waiting.size() < resident; --n) {
       if (idle.empty()) idle.push_back(&add_block());
       idle.back()->start(block_at(next_++));
       const bool ended = idle.back()->run();
-spent_ += idle.back()->work();
-if (ended) continue;
+      spent_ += idle.back()->work();
+      if (ended) continue;
       waiting.push_back(idle.back());
       idle.pop_back();
     }
@@ -115,7 +115,7 @@ void Launch::run_in_parallel(uint64_t count) {
   };
   parallel_for(threads, work, threads);
   parallel_ = false;
-next_ = count;
+  next_ = count;
 }
 
 void Launch::require_order() {
@@ -173,7 +173,7 @@ std::string Launch::describe(Site site, Site from) const {
 
 std::string Launch::describe(const Region& region) const {
   if (region.name.empty() && region.find_name) region.name = region.find_name();
-const std::string& name = region.name;
+  const std::string& name = region.name;
   if (region.kind == Region::Kind::Shared) return fmt::format("the shared array `{}`", name);
   if (name.empty()) return "an allocation";
   return name.find(' ') == std::string::npos ? fmt::format("`{}`", name) : name;

@@ -32,12 +32,12 @@ struct LaunchShape {
 struct Tally {
   uint64_t warps = 0;
   uint64_t lanes = 0;
-uint64_t by_first_warp = 0;
+  uint64_t by_first_warp = 0;
 
   Tally& operator+=(const Tally& other) {
     warps += other.warps;
     lanes += other.lanes;
-by_first_warp += other.by_first_warp;
+    by_first_warp += other.by_first_warp;
     return *this;
   }
 };
@@ -50,7 +50,9 @@ struct Fault {
     InvalidPc,
     Assert,
     Trap,
-    Endless, OverBudget, Unsupported
+    Endless,
+    OverBudget,
+    Unsupported
   };
 
   Cause cause;
@@ -62,10 +64,10 @@ struct Care {
   bool in_order = false;
   bool watch_all_reads = false;
   std::set<const Region*> watched_reads;
-// For a run that need not be whole: no block starts after this much work, and none may do more
-// than `block_budget`. It must be in order.
-uint64_t budget = ~uint64_t{0};
-uint64_t block_budget = ~uint64_t{0};
+  // For a run that need not be whole: no block starts after this much work, and none may do more
+  // than `block_budget`. It must be in order.
+  uint64_t budget = ~uint64_t{0};
+  uint64_t block_budget = ~uint64_t{0};
 };
 
 struct Retry {
@@ -105,7 +107,7 @@ class Launch {
   Releases& releases() { return releases_; }
   Findings& findings() { return findings_; }
   uint64_t blocks_run() const { return next_; }
-bool parallel() const { return parallel_; }
+  bool parallel() const { return parallel_; }
 
   // Call before anything whose effect depends on the order of blocks.
   void require_order();
@@ -145,7 +147,7 @@ bool parallel() const { return parallel_; }
   std::vector<std::unique_ptr<Block>> blocks_;
   uint64_t next_ = 0;
   uint64_t spent_ = 0;
-uint64_t waiting_blocks_ = 0;
+  uint64_t waiting_blocks_ = 0;
   bool parallel_ = false;
   std::atomic<bool> abandoned_{false};
   std::mutex print_mutex_;

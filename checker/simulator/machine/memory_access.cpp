@@ -48,7 +48,7 @@ void visit_regions(Warp& warp, const Request& request, Visit& visit) {
     visit_local(warp, request, visit);
     return;
   }
-  
+
   for (Mask left = request.lanes; left != 0;) {
     const int first = first_lane(left);
     const uint64_t address = request.address[first];
@@ -60,7 +60,8 @@ void visit_regions(Warp& warp, const Request& request, Visit& visit) {
       continue;
     }
     Mask inside = left;
-    if (!all_within(request.address, left, region->base, region->base + region->size - request.size)) {
+    if (!all_within(request.address, left, region->base,
+                    region->base + region->size - request.size)) {
       for_lanes(left, [&](int lane) {
         if (!region->holds(request.address[lane], request.size)) inside &= ~lane_bit(lane);
       });
@@ -82,10 +83,12 @@ void route(Warp& warp, const Request& request, Visit visit) {
     Request part = request;
     part.space = space_of(request.address[first_lane(left)]);
     part.lanes = 0;
-    for_lanes(left, [&](int lane) { part.lanes |= space_of(request.address[lane]) == part.space ? lane_bit(lane) : 0; });
-if (part.space != Space::Global) {
-for (uint64_t& address : part.address) address %= kWindowSize;
-}
+    for_lanes(left, [&](int lane) {
+      part.lanes |= space_of(request.address[lane]) == part.space ? lane_bit(lane) : 0;
+    });
+    if (part.space != Space::Global) {
+      for (uint64_t& address : part.address) address %= kWindowSize;
+    }
     left &= ~part.lanes;
     visit_regions(warp, part, visit);
   }
@@ -127,11 +130,14 @@ void note_unwritten(Warp& warp, const Access& access, int lane, Payload& payload
 void gather(Warp& warp, const Access& access, Payload& payload) {
   const Region& region = access.region;
   with_size(access.request.size, [&](auto size) {
-    // Copied out first, since a store of bytes could change any of them as far as the compiler knows.
-const uint8_t* const data = region.data;
-const uint64_t base = region.base;
-const uint64_t* const addresses = access.request.address.data();
-for_lanes(access.lanes, [&](int lane) { std::memcpy(payload.of(lane, size), data + (addresses[lane] - base), size); });
+    // Copied out first, since a store of bytes could change any of them as far as the compiler
+    // knows.
+    const uint8_t* const data = region.data;
+    const uint64_t base = region.base;
+    const uint64_t* const addresses = access.request.address.data();
+    for_lanes(access.lanes, [&](int lane) {
+      std::memcpy(payload.of(lane, size), data + (addresses[lane] - base), size);
+    });
     if (region.all_written) return;
     constexpr std::array<uint8_t, kWidestAccess> kWritten{1, 1, 1, 1, 1, 1, 1, 1,
                                                           1, 1, 1, 1, 1, 1, 1, 1};

@@ -30,7 +30,7 @@ struct Region {
   uint8_t* written = nullptr;  // a byte for each, non-zero once it has been given a value
   bool all_written = false;    // then `written` is not kept up
   bool freed = false;
-uint64_t serial = 0;  // unlike a host address, the same in every run
+  uint64_t serial = 0;         // unlike a host address, the same in every run
   uint32_t shared_offset = 0;  // in the block's shared memory
 
   // What a lab's contract adds.

@@ -129,7 +129,7 @@ Sample sample(const Texture& texture, const Region& memory, int dimensions, std:
               int layer) {
   const bool filtered = texture.filtered && gives_floats(texture) && !texture.is_buffer;
   // A line is sampled as the top edge of an image one texel high, so a border bleeds into it.
-Sample result = footprint(texture, std::max(dimensions, 2), at, layer, filtered);
+  Sample result = footprint(texture, std::max(dimensions, 2), at, layer, filtered);
   for (int channel = 0; channel < texture.channels; ++channel) {
     result.value[channel] = filtered ? mix(texture, memory, result, channel)
                                      : channel_bits(texture, memory, result.address[0], channel);

@@ -12,7 +12,7 @@ struct Life {
   uint32_t begin = ~0U;
   uint32_t end = 0;
   bool read = false;
-Site first_use = 0;
+  Site first_use = 0;
   std::vector<int> read_first_in;  // blocks that read it before they write it
   std::unordered_set<int> written_in;
 
@@ -38,7 +38,7 @@ std::map<Reg, Life> local_lives(const std::vector<Op>& ops, const std::vector<Ba
         if (regs[reg].fixed()) return;
         Life& life = lives[reg];
         life.include(i);
-life.read = true;
+        life.read = true;
         if (life.first_use == 0) life.first_use = op.site;
         if (life.written_in.count(b) == 0) life.read_first_in.push_back(b);
       });
@@ -130,7 +130,7 @@ void allocate_registers(std::vector<Op>& ops, std::vector<VirtualReg>& regs, Rou
   }
 
   for (Op& op : ops) {
-op.result_used = op.outs > 0 && lives[op.out[0]].read;
+    op.result_used = op.outs > 0 && lives[op.out[0]].read;
     for (int i = 0; i < op.ins; ++i) op.wide_ins |= regs[op.in[i]].wide ? lane_bit(i) : 0;
     for (int i = 0; i < op.outs; ++i) {
       op.wide_outs |= regs[op.out[i]].wide ? lane_bit(i) : 0;

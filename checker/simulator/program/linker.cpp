@@ -125,10 +125,10 @@ void Linker::lay_out_shared(const std::vector<const ptx::Variable*>& variables) 
 void Linker::append(Routine& routine, std::vector<Op> ops) {
   if (!program_.debug) fuse_multiply_adds(ops, *this);
   order_blocks(ops);
-if (!program_.debug) {
-merge_shared_accesses(ops, regs_);
-fold_costs(ops, regs_);
-}
+  if (!program_.debug) {
+    merge_shared_accesses(ops, regs_);
+    fold_costs(ops, regs_);
+  }
   allocate_registers(ops, regs_, routine, program_);
   routine.entry = static_cast<uint32_t>(program_.ops.size());
   for (Op& op : ops) {

@@ -17,7 +17,9 @@ struct LowBits {
   unsigned zeros() const { return __builtin_ctz(value | 1U << bits); }
 };
 
-LowBits sum(LowBits a, LowBits b) { return LowBits::of(std::min(a.bits, b.bits), a.value + b.value); }
+LowBits sum(LowBits a, LowBits b) {
+  return LowBits::of(std::min(a.bits, b.bits), a.value + b.value);
+}
 
 LowBits product(LowBits a, LowBits b) {
   return LowBits::of(std::min(a.bits + b.zeros(), b.bits + a.zeros()), uint64_t{a.value} * b.value);
@@ -46,7 +48,8 @@ class Alignments {
   }
 
   LowBits of(Reg reg) const {
-    if (const std::optional<uint64_t>& value = regs_[reg].value) return LowBits::of(kBitsThatMatter, *value);
+    if (const std::optional<uint64_t>& value = regs_[reg].value)
+      return LowBits::of(kBitsThatMatter, *value);
     const auto found = known_.find(reg);
     return found != known_.end() ? found->second : LowBits{};
   }
@@ -56,18 +59,29 @@ class Alignments {
     const LowBits a = op.ins > 0 ? of(op.in[0]) : LowBits{};
     const LowBits b = op.ins > 1 ? of(op.in[1]) : LowBits{};
     switch (op.form) {
-      case Form::Copy: return a;
-      case Form::Add: return sum(a, b);
-      case Form::Subtract: return sum(a, {b.bits, 0 - b.value});
-      case Form::Multiply: return product(a, b);
-      case Form::MultiplyAdd: return sum(product(a, b), of(op.in[2]));
+      case Form::Copy:
+        return a;
+      case Form::Add:
+        return sum(a, b);
+      case Form::Subtract:
+        return sum(a, {b.bits, 0 - b.value});
+      case Form::Multiply:
+        return product(a, b);
+      case Form::MultiplyAdd:
+        return sum(product(a, b), of(op.in[2]));
       case Form::ShiftLeft: {
-        const auto count = static_cast<unsigned>(std::min<uint64_t>(regs_[op.in[1]].value.value_or(0), kBitsThatMatter));
-        return regs_[op.in[1]].value ? LowBits::of(a.bits + count, a.value << count) : LowBits{a.zeros(), 0};
+        const auto count = static_cast<unsigned>(
+            std::min<uint64_t>(regs_[op.in[1]].value.value_or(0), kBitsThatMatter));
+        return regs_[op.in[1]].value ? LowBits::of(a.bits + count, a.value << count)
+                                     : LowBits{a.zeros(), 0};
       }
-      case Form::And: return LowBits::of(std::max({std::min(a.bits, b.bits), a.zeros(), b.zeros()}), a.value & b.value);
-      case Form::Or: return LowBits::of(std::min(a.bits, b.bits), a.value | b.value);
-      default: return {};
+      case Form::And:
+        return LowBits::of(std::max({std::min(a.bits, b.bits), a.zeros(), b.zeros()}),
+                           a.value & b.value);
+      case Form::Or:
+        return LowBits::of(std::min(a.bits, b.bits), a.value | b.value);
+      default:
+        return {};
     }
   }
 
@@ -86,7 +100,8 @@ void merge(Run& run, LowBits base) {
     if (1 << base.bits < width) continue;
     std::map<int64_t, std::vector<Op*>> groups;
     for (const auto& [offset, op] : run) {
-      if (!op->merged && op->merged_size == 0 && op->size < width && 4 * op->size >= width) groups[(offset + base.value) & -width].push_back(op);
+      if (!op->merged && op->merged_size == 0 && op->size < width && 4 * op->size >= width)
+        groups[(offset + base.value) & -width].push_back(op);
     }
     for (const auto& [start, group] : groups) {
       int bytes = 0;
@@ -121,13 +136,18 @@ void merge_shared_accesses(std::vector<Op>& ops, const std::vector<VirtualReg>& 
   for (const BasicBlock& block : find_blocks(ops)) {
     for (uint32_t i = block.begin; i < block.end; ++i) {
       Op& op = ops[i];
-      const bool access = op.unit == Unit::Memory && (is_shared(op) || op.space == Space::Generic) && op.form != Form::Shuffle;
-      const bool plain = is_shared(op) && (op.form == Form::Load || op.form == Form::Store) && op.guard == kNoReg && !op.is_volatile && !op.strong;
+      const bool access = op.unit == Unit::Memory &&
+                          (is_shared(op) || op.space == Space::Generic) && op.form != Form::Shuffle;
+      const bool plain = is_shared(op) && (op.form == Form::Load || op.form == Form::Store) &&
+                         op.guard == kNoReg && !op.is_volatile && !op.strong;
       close([&](Reg base, Form form) {
-        if (op.flow == Flow::Barrier || op.flow == Flow::Call || (access && (!plain || form != op.form))) return true;
+        if (op.flow == Flow::Barrier || op.flow == Flow::Call ||
+            (access && (!plain || form != op.form)))
+          return true;
         return std::count(op.out.begin(), op.out.begin() + op.outs, base) > 0;
       });
-      if (plain && op.size >= (op.form == Form::Load ? 4 : 2)) runs[{op.in[0], op.form}].emplace(op.offset, &op);
+      if (plain && op.size >= (op.form == Form::Load ? 4 : 2))
+        runs[{op.in[0], op.form}].emplace(op.offset, &op);
     }
     close([](Reg /*base*/, Form /*form*/) { return true; });
   }

@@ -83,6 +83,7 @@ enum class Form : uint8_t {
   Atomic,
   Fence,
   Shuffle,
+  Dot,
 };
 
 struct Op {
@@ -101,25 +102,25 @@ struct Op {
   uint8_t weight = 1;    // the machine instructions that it becomes
   bool doubles = false;  // a conversion to or from double
   bool divides = false;
-uint8_t unrolled = 1;  // how many turns of its loop the assembler runs together
-Form form = Form::Other;
+  uint8_t unrolled = 1;  // how many turns of its loop the assembler runs together
+  Form form = Form::Other;
 
   // Memory ops. The address is in[0] + offset.
   Space space = Space::Generic;
   uint8_t element_size = 0;
   uint8_t size = 0;  // of the whole access
   // Of shared accesses that the assembler merges, the first stands for all. It has the size of the
-// whole, whose address is `merged_back` bytes lower. The others are `merged`.
-uint8_t merged_size = 0;
-uint8_t merged_back = 0;
-bool merged = false;
-bool read_only = false;  // a load of memory that the kernel never writes
-bool combines = false;  // an integer atomic, which a warp does once for each address
-bool in_frame = false;    // a call's parameter: the address is the frame's base + offset
+  // whole, whose address is `merged_back` bytes lower. The others are `merged`.
+  uint8_t merged_size = 0;
+  uint8_t merged_back = 0;
+  bool merged = false;
+  bool read_only = false;   // a load of memory that the kernel never writes
+  bool combines = false;    // an integer atomic, which a warp does once for each address
+  bool in_frame = false;    // a call's parameter: the address is the frame's base + offset
   bool overwrites = false;  // an atomic whose new value does not depend on the old
   bool compares = false;    // an atomic that may leave the value alone: CAS, min, max and the like
   bool result_used = false;
-bool is_volatile = false;
+  bool is_volatile = false;
   bool strong = false;    // atomic, or as good as: races with no other strong access
   bool releases = false;  // has a fence before it
   bool block_scope = false;

@@ -8,9 +8,11 @@ namespace warplab::sim {
 
 Run run(Job job) {
   for (Care& care = job.care;;) {
-    Run attempt{job.checks_races ? std::make_shared<GlobalShadow>() : nullptr, job.counts ? std::make_unique<Profiler>() : nullptr,
+    Run attempt{job.checks_races ? std::make_shared<GlobalShadow>() : nullptr,
+                job.counts ? std::make_unique<Profiler>() : nullptr,
                 std::make_unique<Launch>(job.device, job.program, job.shape, job.arguments, care)};
-    attempt.launch->make_observers = [shadow = attempt.shadow.get(), profiler = attempt.profiler.get()](Block& block) {
+    attempt.launch->make_observers = [shadow = attempt.shadow.get(),
+                                      profiler = attempt.profiler.get()](Block& block) {
       Launch::Observers observers;
       if (shadow != nullptr) observers.push_back(make_race_check(block, *shadow));
       if (profiler != nullptr) profiler->attach(block, observers);
@@ -37,8 +39,12 @@ std::vector<uint64_t> sample_of(const Dim3& grid) {
   constexpr int kMost = 256;
   std::vector<uint64_t> blocks;
   for (int i = 0; i < kMost; ++i) {
-    const auto along = [&](uint32_t size, double step) { return static_cast<uint64_t>(std::fmod(0.4 + i * step, 1) * size); };
-    const uint64_t block = (along(grid.z, 0.5497004779) * grid.y + along(grid.y, 0.6710436067)) * grid.x + along(grid.x, 0.8191725134);
+    const auto along = [&](uint32_t size, double step) {
+      return static_cast<uint64_t>(std::fmod(0.4 + i * step, 1) * size);
+    };
+    const uint64_t block =
+        (along(grid.z, 0.5497004779) * grid.y + along(grid.y, 0.6710436067)) * grid.x +
+        along(grid.x, 0.8191725134);
     if (std::find(blocks.begin(), blocks.end(), block) == blocks.end()) blocks.push_back(block);
   }
   return blocks;

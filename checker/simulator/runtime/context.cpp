@@ -58,7 +58,7 @@ Context::Context() {
   device.patience = setting(kPatienceVariable, kUsualPatience);
   device.host_threads = static_cast<int>(setting(kThreadsVariable, core_count()));
   effort = {!environment(kRehearseVariable).empty(), !environment(kCountVariable).empty()};
-std::atexit(flush_printed);
+  std::atexit(flush_printed);
   struct sigaction action{};
   action.sa_sigaction = explain_segmentation_fault;
   action.sa_flags = SA_SIGINFO;

@@ -53,7 +53,8 @@ Run rehearse(Job job, uint64_t budget) {
   Run rehearsal = run_and_undo(job);
   const Fault fault = rehearsal.fault.value_or(Fault{});
   if (!rehearsal.launch || fault.cause == Fault::Unsupported) {
-    report_place("note", {}, fmt::format("The unoptimised build of {} was not checked, since it uses {}.",
+    report_place("note", {},
+                 fmt::format("The unoptimised build of {} was not checked, since it uses {}.",
                              job.program.name, rehearsal.launch ? fault.what : "malloc or free"));
   }
   return rehearsal;
@@ -70,13 +71,20 @@ Readers probe_reads(Job job) {
 
 void report_counts(Context& context, Kernel& kernel, const Run& real, const Readers& debug_reads) {
   constexpr int kLaunchesWithSamples = 16;  // of each kernel; more would only repeat them
-  LaunchProfile profile = real.profiler->finish(*real.launch, kernel.resources, kernel.launches_counted++ < kLaunchesWithSamples || context.effort.sample);
+  LaunchProfile profile = real.profiler->finish(
+      *real.launch, kernel.resources,
+      kernel.launches_counted++ < kLaunchesWithSamples || context.effort.sample);
   for (const auto& [region, site] : debug_reads) {
-    if (real.profiler->has_read(region) || region->kind == Region::Kind::Variable || !kernel.debug_program) continue;
+    if (real.profiler->has_read(region) || region->kind == Region::Kind::Variable ||
+        !kernel.debug_program)
+      continue;
     const SourceLine& place = kernel.debug_program->sites[site];
     profile.deleted_loads.push_back({place.file, place.line, real.launch->describe(*region)});
   }
-  std::sort(profile.deleted_loads.begin(), profile.deleted_loads.end(), [](const DeletedLoad& a, const DeletedLoad& b) { return std::tie(a.line, a.array) < std::tie(b.line, b.array); });
+  std::sort(profile.deleted_loads.begin(), profile.deleted_loads.end(),
+            [](const DeletedLoad& a, const DeletedLoad& b) {
+              return std::tie(a.line, a.array) < std::tie(b.line, b.array);
+            });
   report_profile(profile);
   const DeviceProfile& device = h100_profile();
   context.clock_us += estimate(profile, device).time_us - device.launch_us + device.next_launch_us;
@@ -106,13 +114,22 @@ void execute(Context& context, Kernel& kernel, const LaunchShape& shape,
   arguments.name = "the kernel's arguments";
   const Effort effort = context.effort;
   const auto job_for = [&](const Program& build) {
-    return Job{context.device, build, shape, arguments, !effort.sample, false, {}, effort.sample ? sample_of(shape.grid) : std::vector<uint64_t>()};
+    return Job{context.device,
+               build,
+               shape,
+               arguments,
+               !effort.sample,
+               false,
+               {},
+               effort.sample ? sample_of(shape.grid) : std::vector<uint64_t>()};
   };
   Run rehearsal;
   Readers debug_reads;
   if (kernel.debug_program) {
-    if (effort.rehearse) rehearsal = rehearse(job_for(*kernel.debug_program), effort.rehearsal_budget);
-    if (effort.count && (kernel.launches_counted == 0 || effort.sample)) debug_reads = probe_reads(job_for(*kernel.debug_program));
+    if (effort.rehearse)
+      rehearsal = rehearse(job_for(*kernel.debug_program), effort.rehearsal_budget);
+    if (effort.count && (kernel.launches_counted == 0 || effort.sample))
+      debug_reads = probe_reads(job_for(*kernel.debug_program));
   }
   Job job = job_for(program);
   job.counts = effort.count;
@@ -120,7 +137,12 @@ void execute(Context& context, Kernel& kernel, const LaunchShape& shape,
   const Run real = run(job);
 
   if (effort.sample && real.fault) {
-    report_place("stopped", {}, real.fault->cause == Fault::OverBudget ? fmt::format("one block of {} does too much of the work to be simulated. Spread it over more blocks", program.name) : fmt::format("{} does not run on a sample of its blocks", program.name));
+    report_place("stopped", {},
+                 real.fault->cause == Fault::OverBudget
+                     ? fmt::format("one block of {} does too much of the work to be simulated. "
+                                   "Spread it over more blocks",
+                                   program.name)
+                     : fmt::format("{} does not run on a sample of its blocks", program.name));
     return;
   }
   if (effort.count) report_counts(context, kernel, real, real.fault ? Readers() : debug_reads);

@@ -23,7 +23,7 @@ void describe(uint64_t address, const char* name, int pitch, int writable_bytes)
     region.row_bytes = writable_bytes;
     region.read_only = writable_bytes == 0;
     region.all_written |= effort.sample;
-if (region.read_only || effort.sample) return;
+    if (region.read_only || effort.sample) return;
     region.all_written = false;
     std::fill_n(region.written, region.size, 0);
   });

@@ -116,7 +116,7 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
     require(value >= 0 && value <= most, cudaErrorInvalidValue,
             "This kernel can have at most {} bytes of dynamic shared memory", most);
     kernel.dynamic_shared_limit = value;
-cudaGetLastError();  // as the real call does, unlike any other
+    cudaGetLastError();  // as the real call does, unlike any other
   });
 }
 

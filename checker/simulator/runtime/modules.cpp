@@ -3,9 +3,9 @@
 #include "simulator/environment.hpp"
 #include "simulator/instructions/families.hpp"
 #include "simulator/runtime/context.hpp"
+#include "simulator/runtime/report.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
-#include "simulator/runtime/report.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -48,10 +48,11 @@ void Modules::find_debug_twin(Image& image) {
     unclaimed_twins_.emplace();
     for (const std::string& file : split(environment(kDebugPtxVariable), '\n')) {
       try {
-unclaimed_twins_->push_back(&debug_library_.add(ptx::parse(read_file(file))));
-} catch (const ptx::SyntaxError& error) {
-report_place("note", {}, fmt::format("The unoptimised build was not checked: {}.", error.what()));
-}
+        unclaimed_twins_->push_back(&debug_library_.add(ptx::parse(read_file(file))));
+      } catch (const ptx::SyntaxError& error) {
+        report_place("note", {},
+                     fmt::format("The unoptimised build was not checked: {}.", error.what()));
+      }
     }
   }
   const auto matches = [&](const LoadedModule* twin) {

@@ -25,7 +25,7 @@ struct Kernel {
   std::optional<Program> debug_program;
   ptx::Resources resources;
   int launches_counted = 0;
-std::optional<int> dynamic_shared_limit;  // as cudaFuncSetAttribute left it
+  std::optional<int> dynamic_shared_limit;  // as cudaFuncSetAttribute left it
 };
 
 class Modules {

@@ -65,7 +65,9 @@ void report_place(const char* subject, const SourceLine& place, const std::strin
   send(subject, json);
 }
 
-void report_profile(const LaunchProfile& profile) { send(kProfileMark + serialise(profile) + "\n"); }
+void report_profile(const LaunchProfile& profile) {
+  send(kProfileMark + serialise(profile) + "\n");
+}
 
 void report_unsupported(const std::string& what, const SourceLine& place) {
   report_place("unsupported", place, what);

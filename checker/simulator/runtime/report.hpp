@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "simulator/machine/launch.hpp"
 #include "analysis/profile.hpp"
+#include "simulator/machine/launch.hpp"
 
 namespace warplab::sim {
 

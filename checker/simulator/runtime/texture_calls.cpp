@@ -90,11 +90,14 @@ void set_sampling(Texture& texture, const cudaTextureDesc& description) {
   texture.filtered = description.filterMode == cudaFilterModeLinear && !texture.is_buffer;
   texture.normalised_coordinates = description.normalizedCoords != 0;
   const bool normalise = description.readMode == cudaReadModeNormalizedFloat;
-texture.normalised_values = normalise && integers && texture.channel_size < 4;
-require(!texture.filtered || !integers || texture.normalised_values, cudaErrorInvalidFilterSetting,
-      "Filtering gives floats: use integer texels of 8 or 16 bits, and set readMode to cudaReadModeNormalizedFloat");
-require(!normalise || texture.channel_size < 4, cudaErrorInvalidNormSetting, "cudaReadModeNormalizedFloat is for integers of 8 or 16 bits");
-for (size_t axis = 0; axis < 3; ++axis)
+  texture.normalised_values = normalise && integers && texture.channel_size < 4;
+  require(!texture.filtered || !integers || texture.normalised_values,
+          cudaErrorInvalidFilterSetting,
+          "Filtering gives floats: use integer texels of 8 or 16 bits, and set readMode to "
+          "cudaReadModeNormalizedFloat");
+  require(!normalise || texture.channel_size < 4, cudaErrorInvalidNormSetting,
+          "cudaReadModeNormalizedFloat is for integers of 8 or 16 bits");
+  for (size_t axis = 0; axis < 3; ++axis)
     texture.edge[axis] = static_cast<Texture::Edge>(description.addressMode[axis] % 4);
   std::copy_n(description.borderColor, 4, texture.border.begin());
 }

@@ -1,0 +1,45 @@
+#include "explain/inquiry.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warplab {
+
+LineProfile& Inquiry::line_with_most(double Counters::* counter) {
+  return *std::max_element(launch.lines.begin(), launch.lines.end(),
+                           [&](const LineProfile& a, const LineProfile& b) {
+                             return a.counters.*counter < b.counters.*counter;
+                           });
+}
+
+void Inquiry::scale_all(double factor, std::initializer_list<double Counters::*> counters) {
+  for (LineProfile& line : launch.lines) scale(line.counters, factor, counters);
+}
+
+void Inquiry::trim_overhead(double share) {
+  for (LineProfile& line : launch.lines) {
+    line.counters.instructions -= share * overhead_of(line.counters);
+    scale(line.counters, 1 - share, {&Counters::logic_instructions, &Counters::chain_cycles});
+    line.counters.multiply_instructions -=
+        share / 2 * (line.counters.multiply_instructions - line.counters.dot_instructions);
+  }
+}
+
+void Inquiry::scale_grid(double factor) {
+  launch.grid = {static_cast<uint32_t>(std::clamp(std::ceil(launch.blocks() * factor), 1.0, 4e9)),
+                 1, 1};
+}
+
+// Integer multiplies serve for addresses and for sums alike, so half of them are counted.
+double overhead_of(const Counters& c) {
+  return std::max(0.0, c.instructions - c.memory_requests() - c.float_instructions -
+                           c.double_instructions - c.special_instructions - c.double_conversions -
+                           (c.multiply_instructions + c.dot_instructions) / 2);
+}
+
+std::string figure(double value) {
+  return fmt::format("{:.{}f}", value,
+                     value >= 10 || std::abs(value - std::round(value)) < 0.05 ? 0 : 1);
+}
+
+}  // namespace warplab

@@ -1,0 +1,68 @@
+// In the programs, "// finding: KIND" marks a line that a finding of that kind may name. A program
+// with no mark must give none. The marks are model-labelled.
+#include "support/parallel.hpp"
+#include "tests/helpers.hpp"
+
+namespace warplab::testing {
+namespace {
+
+bool is_marked(const Finding& finding) {
+  return contains(load_source(finding.file).line(finding.line), "finding: " + finding.kind);
+}
+
+}  // namespace
+
+TEST_CASE("each learner's mistake gets its finding at a marked line, and a look-alike gets none") {
+  const std::vector<fs::path> files = files_in(program_file("mistakes"), ".cu");
+  std::vector<RunResult> results(2 * files.size());
+  parallel_for(files.size(), [&](size_t i) {
+    RunOptions options = captured(files[i]);
+    results[2 * i] = run_program(options);
+    options.sources.debug = true;
+    results[2 * i + 1] = run_program(options);
+  });
+  for (size_t i = 0; i < results.size(); ++i) {
+    const std::vector<Finding>& findings = results[i].findings;
+    INFO(files[i / 2], shown(results[i]));
+    if (!contains(read_file(files[i / 2]), "finding:")) {
+      CHECK(results[i].verdict == Verdict::Correct);
+    } else if (i % 2 == 1 || files[i / 2].stem() != "hidden_by_optimiser") {
+      CHECK(results[i].verdict == Verdict::Wrong);
+      CHECK((!findings.empty() && is_marked(findings[0])));
+    }
+  }
+}
+
+TEST_CASE("further mistakes of every kind are found, and only at their own lines") {
+  const std::vector<RunResult> results = run_cases("faulty.cu", true);
+  for (size_t i = 0; i < results.size(); ++i) {
+    INFO("case ", i, shown(results[i]));
+    CHECK_FALSE(results[i].findings.empty());
+    for (const Finding& finding : results[i].findings) CHECK(is_marked(finding));
+  }
+}
+
+TEST_CASE("correct programs that look suspect get no finding, and their own checks pass") {
+  for (const bool debug : {false, true}) {
+    const std::vector<RunResult> results = run_cases("sound.cu", debug);
+    for (size_t i = 0; i < results.size(); ++i) {
+      INFO("case ", i, shown(results[i]));
+      CHECK(results[i].verdict == Verdict::Correct);
+    }
+  }
+}
+
+TEST_CASE("a race names its threads, its array and both its lines, once, with a count") {
+  const RunResult result = run_program(captured(program_file("mistakes/in_place_stencil.cu")));
+  REQUIRE(result.findings.size() == 1);
+  const Finding& race = result.findings[0];
+  const Culprit one = race.culprit.value_or(Culprit());
+  const Culprit other = race.other.value_or(Culprit());
+  CHECK(race.count == 6);
+  CHECK(race.array == "`data`");
+  CHECK(race.offset == 252);
+  CHECK(std::tuple(one.line, one.block[0], one.thread[0]) == std::tuple(6, 1U, 0U));
+  CHECK(std::tuple(other.line, other.block[0], other.thread[0]) == std::tuple(8, 0U, 63U));
+}
+
+}  // namespace warplab::testing
