@@ -92,9 +92,10 @@ void idle_lanes(Inquiry& inquiry) {
                     figure(active)),
         "Arrange the work so that neighbouring threads take the same way.");
   }
-  inquiry.scale_all(active / 32,
-                    {&C::instructions, &C::logic_instructions, &C::multiply_instructions,
-                     &C::float_instructions, &C::double_instructions, &C::special_instructions});
+  inquiry.scale_all(
+      active / 32,
+      {&C::instructions, &C::logic_instructions, &C::multiply_instructions, &C::float_instructions,
+       &C::double_instructions, &C::special_instructions, &C::chain_cycles});
 }
 
 void many_barriers(Inquiry& inquiry) {

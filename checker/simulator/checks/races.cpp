@@ -67,6 +67,7 @@ class RaceCheck : public Observer {
   void on_block_start() override {
     on_block_barrier();
     recent_stores_.clear();
+    for (std::vector<RecentLoad>& loads : recent_loads_) loads.clear();
   }
 
   void on_block_barrier() override {
@@ -164,21 +165,26 @@ class RaceCheck : public Observer {
     if (fresh) block_.note_progress();
   }
 
-  // Excuses a plain load whose thread goes straight on to atomicCAS, or the like, on that address.
+  // Excuses a plain load whose thread soon goes on to atomicCAS, or the like, on that address.
   void follow_seeding_loads(Warp& warp, const Access& access) {
     const Request& request = access.request;
-    LastLoad& last = last_loads_[warp.index()];
-    if (request.intent == Intent::Read)
-      last = {warp.site_of(*request.op), access.lanes, request.address};
-    const Mask both = last.lanes & access.lanes;
-    if (!request.op->compares || both == 0 ||
-        last.address[first_lane(both)] / 4 != request.address[first_lane(both)] / 4)
-      return;
-    block_.launch().require_order();
-    block_.launch().findings().excuse_load(last.site);
+    std::vector<RecentLoad>& loads = recent_loads_[warp.index()];
+    if (request.intent == Intent::Read) {
+      constexpr size_t kKept = 8;
+      if (loads.size() == kKept) loads.erase(loads.begin());
+      loads.push_back({warp.site_of(*request.op), access.lanes, request.address});
+    }
+    if (!request.op->compares) return;
+    for (const RecentLoad& load : loads) {
+      const Mask both = load.lanes & access.lanes;
+      if (both == 0 || load.address[first_lane(both)] / 4 != request.address[first_lane(both)] / 4)
+        continue;
+      block_.launch().require_order();
+      block_.launch().findings().excuse_load(load.site);
+    }
   }
 
-  struct LastLoad {
+  struct RecentLoad {
     Site site = 0;
     Mask lanes = 0;
     PerLane<uint64_t> address{};
@@ -195,7 +201,7 @@ class RaceCheck : public Observer {
   bool shared_written_ = false;  // since the last barrier
   std::vector<PutOff> put_off_;
   RecentStores recent_stores_;
-  std::array<LastLoad, limits::kThreadsPerBlock / kLanes> last_loads_;
+  std::array<std::vector<RecentLoad>, limits::kThreadsPerBlock / kLanes> recent_loads_;
 };
 
 }  // namespace

@@ -54,6 +54,9 @@ class Chain {
     start_ = end_;
   }
 
+  // Waits for every load, as before a loop: its first turn alone would wait for them.
+  Time drain() { return advance_to(last_load_); }
+
   // What the op adds to the stretch. `waits` is the share of its requests that leave the chip.
   Time add(const Op& op, double waits) {
     Time time = start_;
@@ -68,13 +71,19 @@ class Chain {
     const Time done{time.trips + waits, time.cycles + cycles_of(op)};
     for (int k = 0; k < op.outs; ++k) ready_[op.out[k]] = done;
     if (op.unit == Unit::None) return {};
-    const Time before = std::exchange(end_, std::max(end_, waits > 0 ? time : done));
-    return {end_.trips - before.trips, end_.cycles - before.cycles};
+    if (waits > 0 && op.result_used) last_load_ = std::max(last_load_, done);
+    return advance_to(waits > 0 ? time : done);
   }
 
  private:
+  Time advance_to(Time time) {
+    const Time before = std::exchange(end_, std::max(end_, time));
+    return {end_.trips - before.trips, end_.cycles - before.cycles};
+  }
+
   std::vector<Time> ready_;
   std::array<Time, 2> stores_;
+  Time last_load_;
   Time start_;
   Time end_;
 };
@@ -87,18 +96,23 @@ void count_latency(const Launch& launch, const std::vector<Tally>& tallies, Ledg
   const auto warps = static_cast<double>(round_up(launch.shape().block.count(), kLanes)) / kLanes;
   Chain chain(program);
   Site site = program.kernel_site;
+  double times = 0;
+  const auto charge = [&](Time added) {
+    ledger.lines[site].counters.round_trips += times * added.trips;
+    ledger.lines[site].counters.chain_cycles += times * added.cycles;
+  };
   for (size_t i = 0; i < program.ops.size(); ++i) {
     const Op& op = program.ops[i];
-    if (op.site != 0) site = op.site;
     if (starts[i]) chain.start_stretch();
     if (tallies[i].warps == 0) continue;
     const auto runs = static_cast<double>(tallies[i].warps);
-    const Time added = chain.add(op, std::min(1.0, op.unrolled * ledger.waits[i] / runs));
     // A block lasts as long as its busiest warp, which is usually the first.
-    const double times =
+    const double own_times =
         std::max(runs / warps, static_cast<double>(tallies[i].by_first_warp)) / op.unrolled;
-    ledger.lines[site].counters.round_trips += times * added.trips;
-    ledger.lines[site].counters.chain_cycles += times * added.cycles;
+    if (own_times > 2 * times) charge(chain.drain());
+    times = own_times;
+    if (op.site != 0) site = op.site;
+    charge(chain.add(op, std::min(1.0, op.unrolled * ledger.waits[i] / runs)));
   }
 }
 

@@ -20,6 +20,12 @@ struct Step {
   int fraction = 0;
 };
 
+// Wrapping and mirroring need normalised coordinates.
+bool clamps(const Texture& texture, int axis) {
+  return texture.edge[axis] == Edge::Clamp ||
+         (texture.edge[axis] != Edge::Border && !texture.normalised_coordinates);
+}
+
 Step locate(const Texture& texture, int axis, float coordinate, bool filtered) {
   constexpr double kFar = 1e9;
   double at = std::isnan(coordinate) ? 0 : std::clamp<double>(coordinate, -kFar, kFar);
@@ -31,16 +37,18 @@ Step locate(const Texture& texture, int axis, float coordinate, bool filtered) {
   if (!filtered) return {static_cast<int64_t>(std::floor(at))};
   const double fixed = std::floor((at - 0.5) * kOne + 0.5);
   const double whole = std::floor(fixed / kOne);
+  if (clamps(texture, axis) && (whole < 0 || whole >= texture.extent[axis] - 1))
+    return {static_cast<int64_t>(whole)};
   return {static_cast<int64_t>(whole), static_cast<int>(fixed - whole * kOne)};
 }
 
-// -1 for the border. Wrapping and mirroring need normalised coordinates.
+// -1 for the border.
 int64_t resolve(const Texture& texture, int axis, int64_t index) {
   const int64_t size = texture.extent[axis];
   if (index >= 0 && index < size) return index;
   const Edge edge = texture.edge[axis];
   if (edge == Edge::Border || texture.is_buffer) return -1;
-  if (edge == Edge::Clamp || !texture.normalised_coordinates) return index < 0 ? 0 : size - 1;
+  if (clamps(texture, axis)) return index < 0 ? 0 : size - 1;
   if (edge == Edge::Wrap) return (index % size + size) % size;
   const int64_t folded = (index % (2 * size) + 2 * size) % (2 * size);
   return folded < size ? folded : 2 * size - 1 - folded;

@@ -40,7 +40,8 @@ void explain_segmentation_fault(int signal, siginfo_t* info, void* /*registers*/
   if (region == nullptr || region->host_can_reach()) return;
   std::fflush(nullptr);
   report_place("stopped", CallStack::here().line(),
-               "Host code followed a pointer to device memory. Use cudaMemcpy, or allocate with "
+               "Host code followed a pointer to device memory, and met a segmentation fault. Use "
+               "cudaMemcpy, or allocate with "
                "cudaMallocManaged");
 }
 

@@ -38,8 +38,8 @@ __global__ void indexed_array(const float* in, float* out) {
 
 __global__ void lanes_take_turns(const float* in, float* out) {
   float value = in[id()];
-  for (unsigned i = 0; i < (threadIdx.x % 32 == 0 ? 200 : 1); ++i)
-    value = value * value + 1;  // cause: idle-lanes
+  const unsigned turns = threadIdx.x % 32 == 0 ? 400 : 1;
+  for (unsigned i = 0; i < turns; ++i) value = value * value + 1;  // cause: idle-lanes
   out[id()] = value;
 }
 
