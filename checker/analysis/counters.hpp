@@ -7,28 +7,58 @@
 namespace warplab {
 
 // A request is one instruction of one warp. Counts are doubles, since a sample is scaled up.
-#define WARPLAB_COUNTERS(X)                                                                        \
-  X(instructions)                                                                                  \
-  X(active_lanes)                                                                                  \
-  X(logic_instructions)                                                                            \
-  X(multiply_instructions) X(float_instructions) X(double_instructions) X(special_instructions) X( \
-      double_conversions) X(dot_instructions) X(division_instructions) X(staging_instructions)     \
-      X(branches) X(divergent_branches) X(barriers) X(shuffles) X(global_load_requests) X(         \
-          global_load_lanes) X(global_load_lane_bytes) X(global_load_bytes) X(global_load_sectors) \
-          X(global_load_wavefronts) X(global_store_requests) X(global_store_lanes)                 \
-              X(global_store_lane_bytes) X(global_store_bytes) X(global_store_sectors)             \
-                  X(global_store_wavefronts) X(global_store_partial_sectors) X(l2_load_sectors)    \
-                      X(l2_load_requests) X(l2_store_requests) X(shared_load_requests)             \
-                          X(shared_load_lane_bytes) X(shared_load_wavefronts)                      \
-                              X(shared_load_fewest_wavefronts) X(shared_store_requests)            \
-                                  X(shared_store_lane_bytes) X(shared_store_wavefronts)            \
-                                      X(shared_store_fewest_wavefronts) X(shared_other_wavefronts) \
-                                          X(constant_requests) X(constant_replays)                 \
-                                              X(texture_requests) X(texture_fetches)               \
-                                                  X(texture_neighbour_fetches) X(local_requests)   \
-                                                      X(local_sectors) X(atomic_requests)          \
-                                                          X(atomic_rounds) X(round_trips)          \
-                                                              X(chain_cycles)
+#define WARPLAB_COUNTERS(X)         \
+  X(instructions)                   \
+  X(active_lanes)                   \
+  X(logic_instructions)             \
+  X(multiply_instructions)          \
+  X(float_instructions)             \
+  X(double_instructions)            \
+  X(special_instructions)           \
+  X(double_conversions)             \
+  X(dot_instructions)               \
+  X(division_instructions)          \
+  X(staging_instructions)           \
+  X(branches)                       \
+  X(divergent_branches)             \
+  X(barriers)                       \
+  X(shuffles)                       \
+  X(global_load_requests)           \
+  X(global_load_lanes)              \
+  X(global_load_lane_bytes)         \
+  X(global_load_bytes)              \
+  X(global_load_sectors)            \
+  X(global_load_wavefronts)         \
+  X(global_store_requests)          \
+  X(global_store_lanes)             \
+  X(global_store_lane_bytes)        \
+  X(global_store_bytes)             \
+  X(global_store_sectors)           \
+  X(global_store_wavefronts)        \
+  X(global_store_partial_sectors)   \
+  X(l2_load_sectors)                \
+  X(l2_load_requests)               \
+  X(l2_store_requests)              \
+  X(shared_load_requests)           \
+  X(shared_load_lane_bytes)         \
+  X(shared_load_wavefronts)         \
+  X(shared_load_fewest_wavefronts)  \
+  X(shared_store_requests)          \
+  X(shared_store_lane_bytes)        \
+  X(shared_store_wavefronts)        \
+  X(shared_store_fewest_wavefronts) \
+  X(shared_other_wavefronts)        \
+  X(constant_requests)              \
+  X(constant_replays)               \
+  X(texture_requests)               \
+  X(texture_fetches)                \
+  X(texture_neighbour_fetches)      \
+  X(local_requests)                 \
+  X(local_sectors)                  \
+  X(atomic_requests)                \
+  X(atomic_rounds)                  \
+  X(round_trips)                    \
+  X(chain_cycles)
 
 struct Counters {
 #define WARPLAB_FIELD(name) double name = 0;

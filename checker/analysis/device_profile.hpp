@@ -9,29 +9,34 @@ namespace warplab {
 // `constant_cycles`: for each different address of a read.
 // `_requests_per_us`: L2 accesses of one sector each, to different lines.
 // `atomics_per_us`: on one address.
-#define WARPLAB_DEVICE_FIGURES(X)                                                 \
-  X(multiprocessors)                                                              \
-  X(threads_per_multiprocessor)                                                   \
-  X(blocks_per_multiprocessor)                                                    \
-  X(registers_per_multiprocessor)                                                 \
-  X(shared_bytes_per_multiprocessor)                                              \
-  X(reserved_shared_bytes)                                                        \
-  X(l2_bytes)                                                                     \
-  X(clock_mhz)                                                                    \
-  X(launch_us)                                                                    \
-  X(next_launch_us)                                                               \
-  X(blocks_per_us)                                                                \
-  X(logic_cycles)                                                                 \
-  X(multiply_cycles)                                                              \
-  X(float_cycles)                                                                 \
-  X(double_cycles)                                                                \
-  X(special_cycles)                                                               \
-  X(double_conversion_cycles)                                                     \
-  X(texture_cycles)                                                               \
-  X(constant_cycles)                                                              \
-  X(dram_bytes_per_us)                                                            \
-  X(l2_load_sectors_per_us) X(l2_load_requests_per_us) X(l2_store_sectors_per_us) \
-      X(l2_store_requests_per_us) X(dram_latency_cycles) X(l2_latency_cycles) X(atomics_per_us)
+#define WARPLAB_DEVICE_FIGURES(X)    \
+  X(multiprocessors)                 \
+  X(threads_per_multiprocessor)      \
+  X(blocks_per_multiprocessor)       \
+  X(registers_per_multiprocessor)    \
+  X(shared_bytes_per_multiprocessor) \
+  X(reserved_shared_bytes)           \
+  X(l2_bytes)                        \
+  X(clock_mhz)                       \
+  X(launch_us)                       \
+  X(next_launch_us)                  \
+  X(blocks_per_us)                   \
+  X(logic_cycles)                    \
+  X(multiply_cycles)                 \
+  X(float_cycles)                    \
+  X(double_cycles)                   \
+  X(special_cycles)                  \
+  X(double_conversion_cycles)        \
+  X(texture_cycles)                  \
+  X(constant_cycles)                 \
+  X(dram_bytes_per_us)               \
+  X(l2_load_sectors_per_us)          \
+  X(l2_load_requests_per_us)         \
+  X(l2_store_sectors_per_us)         \
+  X(l2_store_requests_per_us)        \
+  X(dram_latency_cycles)             \
+  X(l2_latency_cycles)               \
+  X(atomics_per_us)
 
 struct DeviceProfile {
   std::string name;

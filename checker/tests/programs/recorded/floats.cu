@@ -2,16 +2,17 @@
 #include "differential.cuh"
 
 #define ROUNDINGS(OP, before, after, ...) \
-  OP(__VA_ARGS__, before ".rn" after)     \
-  OP(__VA_ARGS__, before ".rz" after)     \
-  OP(__VA_ARGS__, before ".rm" after) OP(__VA_ARGS__, before ".rp" after)
-#define RELATIONS(A, type)                                       \
-  TEST(A, "setp.lt" type)                                        \
-  TEST(A, "setp.ge" type)                                        \
-  TEST(A, "setp.ne" type)                                        \
-  TEST(A, "setp.equ" type) TEST(A, "setp.gtu" type) TEST(A,      \
-                                                         "setp." \
-                                                         "nan" type)
+  OP(__VA_ARGS__, before ".rn" after);    \
+  OP(__VA_ARGS__, before ".rz" after);    \
+  OP(__VA_ARGS__, before ".rm" after);    \
+  OP(__VA_ARGS__, before ".rp" after)
+#define RELATIONS(A, type)  \
+  TEST(A, "setp.lt" type);  \
+  TEST(A, "setp.ge" type);  \
+  TEST(A, "setp.ne" type);  \
+  TEST(A, "setp.equ" type); \
+  TEST(A, "setp.gtu" type); \
+  TEST(A, "setp.nan" type)
 
 __device__ void singles(Sink& sink, const Operands& in) {
   ROUNDINGS(OP2, "add", ".f32", r, r, r);

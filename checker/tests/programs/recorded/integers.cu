@@ -1,13 +1,20 @@
 // Integer, bit, byte and SIMD instructions.
 #include "differential.cuh"
 
-#define SIX_TYPES(op)     \
-  OP2(h, h, h, op ".s16") \
-  OP2(h, h, h, op ".u16") \
-  OP2(r, r, r, op ".s32") OP2(r, r, r, op ".u32") OP2(l, l, l, op ".s64") OP2(l, l, l, op ".u64")
-#define TESTS(op)    \
-  TEST(h, op ".s16") \
-  TEST(h, op ".u16") TEST(r, op ".s32") TEST(r, op ".u32") TEST(l, op ".s64") TEST(l, op ".u64")
+#define SIX_TYPES(op)      \
+  OP2(h, h, h, op ".s16"); \
+  OP2(h, h, h, op ".u16"); \
+  OP2(r, r, r, op ".s32"); \
+  OP2(r, r, r, op ".u32"); \
+  OP2(l, l, l, op ".s64"); \
+  OP2(l, l, l, op ".u64")
+#define TESTS(op)     \
+  TEST(h, op ".s16"); \
+  TEST(h, op ".u16"); \
+  TEST(r, op ".s32"); \
+  TEST(r, op ".u32"); \
+  TEST(l, op ".s64"); \
+  TEST(l, op ".u64")
 #define CARRY(first, second)                                                               \
   PTX(r, first " " second, "{ .reg .b32 t; " first " t, %1, %2; " second " %0, %3, %1; }", \
       "r"(in.r[0]), "r"(in.r[1]), "r"(in.r[2]))
