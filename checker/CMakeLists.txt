@@ -27,9 +27,17 @@ target_link_libraries(warplab_analysis PUBLIC warplab_support)
 add_subdirectory(simulator)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
-  calibration/*.cpp compile/*.cpp course/*.cpp explain/*.cpp harness/*.cpp lab/*.cpp report/*.cpp timing/*.cpp)
+  calibration/*.cpp compile/*.cpp course/*.cpp explain/*.cpp harness/*.cpp image/*.cpp
+  lab/*.cpp lessons/*.cpp report/*.cpp timing/*.cpp)
 add_library(warplab_core STATIC ${core_sources})
 target_link_libraries(warplab_core PUBLIC warplab_analysis)
+
+# Only `lab image` needs stb, so a machine that cannot get it still has the rest.
+find_path(WARPLAB_STB stb_image.h PATH_SUFFIXES stb)
+if(WARPLAB_STB)
+  target_include_directories(warplab_core SYSTEM PRIVATE "${WARPLAB_STB}")
+  target_compile_definitions(warplab_core PUBLIC WARPLAB_HAS_STB)
+endif()
 
 add_library(warplab_stopwatch OBJECT runner/stopwatch.cu)
 target_link_libraries(warplab_stopwatch PUBLIC warplab_headers CUDA::cudart)

@@ -5,9 +5,12 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "course/progress.hpp"
+#include "course/watch.hpp"
+#include "course/workspace.hpp"
 #include "harness/gpu.hpp"
 #include "harness/sampling.hpp"
 #include "lab/catalog.hpp"
+#include "report/course_text.hpp"
 #include "report/html.hpp"
 #include "report/json.hpp"
 #include "report/terminal.hpp"
@@ -20,6 +23,18 @@ namespace {
 // Short enough to type.
 uint64_t seed_for(const Options& options) {
   return options.seed ? *options.seed : std::random_device()() % 1'000'000;
+}
+
+// The one that was named, or else the first that is started and unfinished, or just unfinished.
+const Lab& lab_in_hand(const Options& options) {
+  if (!options.lab.empty()) return find_lab(options.lab);
+  const std::vector<Standing> standings = all_standings();
+  for (const Standing& standing : standings) {
+    if (standing.started && !standing.complete) return *standing.lab;
+  }
+  const Standing* next = first_unfinished(standings);
+  if (next == nullptr) throw Error("every lab is complete. Name the one that you mean");
+  return *next->lab;
 }
 
 CheckOptions check_options(const Options& options) {
@@ -78,6 +93,39 @@ int explain_command(const Options& options) {
   output.json(explain_json(result, how.profile));
   output.html([&] { return explain_html(result, how.profile); });
   return exit_code_of(result.verdict);
+}
+
+int hint_command(const Options& options) {
+  const Lab& lab = lab_in_hand(options);
+  const Output output("");
+  const CheckResult result = check_one(lab, options, check_options(options));
+  const std::optional<HintTopic> topic = topic_for(lab, result);
+  size_t level = options.level.value_or(1);
+  if (topic && !options.level) level = record_hint(lab, topic->key);
+  output.text(
+      hint_text(result, topic, topic ? std::min(level, topic->levels.size()) : 0, output.style()));
+  return 0;
+}
+
+int watch_command(const Options& options) {
+  const Lab& lab = lab_in_hand(options);
+  const Output output(options.json);
+  if (options.file.empty()) start_lab(lab);
+  const fs::path file = options.file.empty() ? student_file(lab) : fs::path(options.file);
+  load_source(file);  // a wrong name is an error now, and later only a save in progress
+  for (Watcher watcher(file);; watcher.wait_for_change()) {
+    std::string text;
+    try {
+      const CheckResult result = check_one(lab, options, check_options(options));
+      text = check_text(result, output.style());
+      output.json(check_json(result));
+    } catch (const Error& error) {
+      text = "lab: " + printable(error.what()) + "\n";
+    }
+    output.text(fmt::format("{}{}\nWatching {}. Save it to check again; Ctrl-C stops.\n",
+                            StatusLine::is_terminal(stdout) ? "\x1b[H\x1b[2J" : "", text,
+                            printable(display_path(file))));
+  }
 }
 
 int warm_up_command(const Options& /*options*/) {

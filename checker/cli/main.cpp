@@ -23,60 +23,9 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     json(&app_);
 
-    CLI::App* check = add("check", "Is the kernel right, and how fast is it?", check_command);
-    lab(check, "A lab, or \"all\"")->required();
-    file(check);
-    json(check);
-    seed(check);
-    check->add_option("--on", options_.on, "Where to run (default: the GPU, if there is one)")
-        ->check(CLI::IsMember({"gpu", "simulator"}));
-    check->add_flag("--no-timing", options_.untimed, "Leave out the benchmarks");
-
-    profile(check);
-
-    CLI::App* explain = add("explain", "Why is the kernel slow, line by line?", explain_command);
-    lab(explain)->required();
-    file(explain);
-    json(explain);
-    html(explain);
-    seed(explain);
-    profile(explain);
-
-    CLI::App* run =
-        add("run", "Run any CUDA program on the simulator; its arguments go after --", run_command);
-    run->add_option("FILE", options_.files, "Its source files")->required();
-    run->add_option("-I", options_.include_folders, "A folder of headers")->allow_extra_args(false);
-    run->add_option("-D", options_.defines, "NAME or NAME=VALUE")->allow_extra_args(false);
-    run->add_flag("--debug", options_.debug,
-                  "Check an unoptimised build too, where more mistakes show");
-    run->add_option_function<double>(
-           "--host-seconds", [this](double seconds) { options_.host_seconds = seconds; },
-           "The time that host code may take (default: 30, or any at a terminal)")
-        ->check(CLI::PositiveNumber);
-    json(run);
-    html(run);
-    profile(run);
-
-    lab(add("start", "Copy a lab's starter to kernel.cu, for you to edit", start_command))
-        ->required();
-    lab(add("reset", "Go back to the starter, keeping a backup", reset_command))->required();
-    json(add("list", "The labs, and how far you have come", list_command));
-
-    CLI::App* bench =
-        add("bench", "Time the starter, steps, reference and libraries on a GPU", bench_command);
-    lab(bench, "A lab (default: all)");
-    json(bench);
-    seed(bench);
-
-    CLI::App* calibrate =
-        add("calibrate", "Measure this GPU, and write a profile for estimates", calibrate_command);
-    calibrate->add_option("--out", options_.out,
-                          "The file to write (default: in .warplab/profiles/)");
-    json(calibrate);
-    add("warm-up", "Estimate the starters and references ahead of the first check",
-        warm_up_command);
-
-    json(add("doctor", "Diagnose the set-up", doctor_command));
+    add_student_commands();
+    add_run();
+    add_course_commands();
   }
 
   int run(int argc, char** argv) {
@@ -96,6 +45,90 @@ class CommandLine {
  private:
   using Handler = int (*)(const Options&);
 
+  void add_student_commands() {
+    lab(add("start", "Copy a lab's starter to kernel.cu, for you to edit", start_command))
+        ->required();
+    lab(add("reset", "Go back to the starter, keeping a backup", reset_command))->required();
+    json(add("list", "The labs, and how far you have come", list_command));
+
+    CLI::App* check = add("check", "Is the kernel right, and how fast is it?", check_command);
+    CLI::App* watch = add("watch", "Check again whenever the kernel is saved", watch_command);
+    CLI::App* explain = add("explain", "Why is the kernel slow, line by line?", explain_command);
+    CLI::App* hint = add("hint", "A hint for what is amiss; ask again for more", hint_command);
+    lab(check, "A lab, or \"all\"")->required();
+    lab(explain)->required();
+    for (CLI::App* command : {watch, hint}) lab(command, "A lab (default: the one in hand)");
+    for (CLI::App* command : {check, watch, explain, hint}) {
+      file(command);
+      seed(command);
+      profile(command);
+      if (command != hint) json(command);
+      if (command != explain) on(command);
+    }
+    for (CLI::App* command : {check, watch})
+      command->add_flag("--no-timing", options_.untimed, "Leave out the benchmarks");
+    html(explain);
+    hint->add_option_function<size_t>(
+            "--level", [this](size_t level) { options_.level = level; },
+            "1 for the nudge, 2 for the idea, 3 for the lines")
+        ->check(CLI::Range(1, 99));
+
+    CLI::App* image = add("image", "Run the kernel on your own picture", image_command);
+    lab(image)->required();
+    image->add_option("IN", options_.picture, "A PNG, JPEG, BMP or PGM file")->required();
+    image->add_option("OUT", options_.out, "The PNG to write")->required();
+    file(image);
+    on(image);
+    json(image);
+  }
+
+  void add_run() {
+    CLI::App* run =
+        add("run", "Run any CUDA program on the simulator; its arguments go after --", run_command);
+    run->add_option("FILE", options_.files, "Its source files")->required();
+    run->add_option("-I", options_.include_folders, "A folder of headers")->allow_extra_args(false);
+    run->add_option("-D", options_.defines, "NAME or NAME=VALUE")->allow_extra_args(false);
+    run->add_flag("--debug", options_.debug,
+                  "Check an unoptimised build too, where more mistakes show");
+    run->add_option_function<double>(
+           "--host-seconds", [this](double seconds) { options_.host_seconds = seconds; },
+           "The time that host code may take (default: 30, or any at a terminal)")
+        ->check(CLI::PositiveNumber);
+    json(run);
+    html(run);
+    profile(run);
+  }
+
+  void add_course_commands() {
+    CLI::App* experiment =
+        add("experiment", "Rerun a walkthrough's side experiment", experiment_command);
+    experiment->add_option("NAME", options_.lab,
+                           "Its name, its lab, or \"all\" (default: list them)");
+    on(experiment);
+    json(experiment);
+
+    CLI::App* bench =
+        add("bench", "Time the starter, steps, reference and libraries on a GPU", bench_command);
+    lab(bench, "A lab (default: all)");
+    json(bench);
+    seed(bench);
+
+    CLI::App* calibrate =
+        add("calibrate", "Measure this GPU, and write a profile for estimates", calibrate_command);
+    calibrate->add_option("--out", options_.out,
+                          "The file to write (default: in .warplab/profiles/)");
+    json(calibrate);
+
+    add("slides", "Build the decks as HTML and PDF", slides_command)
+        ->add_option("--out", options_.out, "The folder to write (default: slides/built)");
+    add("docs", "Bring the text's excerpts, tables and figures up to date", docs_command)
+        ->add_flag("--check", options_.check_only,
+                   "Only say what has drifted, and exit 1 if any has");
+    add("warm-up", "Estimate the starters and references ahead of the first check",
+        warm_up_command);
+    json(add("doctor", "Diagnose the set-up", doctor_command));
+  }
+
   CLI::App* add(const char* name, const char* description, Handler handler) {
     return app_.add_subcommand(name, description)->footer("")->callback([this, handler] {
       chosen_ = handler;
@@ -111,6 +144,10 @@ class CommandLine {
   void json(CLI::App* command) {
     command->add_option("--json", options_.json,
                         "Write the result to this file, or - for standard output");
+  }
+  void on(CLI::App* command) {
+    command->add_option("--on", options_.on, "Where to run (default: the GPU, if there is one)")
+        ->check(CLI::IsMember({"gpu", "simulator"}));
   }
   void html(CLI::App* command) {
     command->add_option("--html", options_.html, "Write a page with pictures to this file");

@@ -1,5 +1,6 @@
 #include "course/progress.hpp"
 
+#include <algorithm>
 #include "compile/source.hpp"
 #include "lab/catalog.hpp"
 #include "support/error.hpp"
@@ -66,6 +67,20 @@ const Standing* first_unfinished(const std::vector<Standing>& standings) {
     if (!standing.complete) return &standing;
   }
   return nullptr;
+}
+
+int record_hint(const Lab& lab, const std::string& topic) {
+  const FileLock lock(state_folder() / "lock");
+  Json json = load();
+  try {
+    Json& taken = json["hints"][lab.name][topic];
+    const int count = taken.is_null() ? 1 : std::clamp(taken.get<int>(), 0, 1000) + 1;
+    taken = count;
+    write_file(progress_file(), dump(json));
+    return count;
+  } catch (const Json::exception&) {
+    report_damage();
+  }
 }
 
 void record_check(const Lab& lab, const CheckResult& result) {

@@ -22,6 +22,9 @@ std::vector<Standing> all_standings();
 // Only a check of kernel.cu is recorded.
 void record_check(const Lab& lab, const CheckResult& result);
 
+// Counts one more hint on that topic, and returns how many that makes.
+int record_hint(const Lab& lab, const std::string& topic);
+
 // Null if every lab is complete.
 const Standing* first_unfinished(const std::vector<Standing>& standings);
 

@@ -46,6 +46,14 @@ void check_on_both(const Lab& lab, const Source& source, const CheckOptions& opt
 
 }  // namespace
 
+void place_findings(CheckResult& result, const Source& source) {
+  for (Finding& finding : result.findings) {
+    if (!finding.file.empty()) continue;
+    finding.file = result.file;
+    finding.line = launch_line(source);
+  }
+}
+
 CheckResult check(const Lab& lab, const Source& source, const CheckOptions& options) {
   CheckResult result;
   result.lab = lab.name;
@@ -73,11 +81,7 @@ CheckResult check(const Lab& lab, const Source& source, const CheckOptions& opti
     for (TargetResult& target : result.targets) target.value.reset();
     if (!options.explain_wrong) result.explanations.clear();
   }
-  for (Finding& finding : result.findings) {
-    if (!finding.file.empty()) continue;
-    finding.file = result.file;
-    finding.line = launch_line(source);
-  }
+  place_findings(result, source);
   return result;
 }
 

@@ -27,6 +27,9 @@ struct CheckOptions {
   Progress progress = [](const std::string&) {};
 };
 
+// Gives findings that have no line the line of `launch`.
+void place_findings(CheckResult& result, const Source& source);
+
 // Throws Error only for faults of ours or of the machine.
 CheckResult check(const Lab& lab, const Source& source, const CheckOptions& options);
 

@@ -7,6 +7,7 @@
 
 #include "analysis/counters.hpp"
 #include "lab/case.hpp"
+#include "lab/photo.hpp"
 
 namespace warplab {
 
@@ -60,6 +61,7 @@ struct Lab {
   std::function<std::vector<Case>(Random&)> benchmarks;  // too big for L2; the headline first
   std::function<Case(Random&)> counted_case;             // mid-size, for the targets
   std::vector<Target> targets;
+  std::function<Case(const Photo&, Random&)> photo_case;  // if the lab has a picture to show
   Oracle oracle;
   Floor floor = Floor::Copy;
   ReferenceGoal goal;

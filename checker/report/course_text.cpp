@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include "lab/catalog.hpp"
+#include "report/terminal.hpp"
+#include "support/text.hpp"
 
 namespace warplab {
 namespace {
@@ -53,6 +56,57 @@ std::string list_text(const std::vector<Standing>& standings, const Style& style
   const Standing* next = first_unfinished(standings);
   return text +
          (next != nullptr ? "\nnext: " + next_text(*next) + "\n" : "\nEvery lab is complete.\n");
+}
+
+std::string hint_text(const CheckResult& result, const std::optional<HintTopic>& topic,
+                      size_t level, const Style& style) {
+  const std::string word = short_name(result.lab);
+  if (!topic) {
+    return result.complete()
+               ? fmt::format("{} is complete, and there is nothing left to hint at.\n", result.lab)
+               : fmt::format("This lab has no hint for that. `{}` says what is amiss.\n",
+                             command_text("explain " + word));
+  }
+  std::string text = fmt::format("{}   hint {} of {}: {}\n", style.bold(result.lab), level,
+                                 topic->levels.size(), topic->title);
+  const auto missed =
+      std::find_if(result.targets.begin(), result.targets.end(),
+                   [](const TargetResult& target) { return target.value && !target.met(); });
+  if (!result.findings.empty()) text += outcome_text({result.verdict, {result.findings[0]}}, style);
+  if (missed != result.targets.end())
+    text += fmt::format("  {} {} (yours: {:.3g})\n", style.tick(false), missed->name,
+                        missed->value.value_or(0));
+  text += "\n";
+  for (const std::string& line : split(trim(topic->levels[level - 1]), '\n')) {
+    if (!starts_with(line, "```")) text += (line.empty() ? "" : "  ") + printable(line) + "\n";
+  }
+  if (level < topic->levels.size())
+    return text + "\nfor more: " + command_text("hint " + word) + "\n";
+  return text + fmt::format("\nThat was the last. The walkthrough is solutions/{}/README.md\n",
+                            result.lab);
+}
+
+std::string experiment_text(const Experiment& experiment, const std::string& table,
+                            const std::string& gpu, const Style& style) {
+  std::vector<size_t> widths;
+  for (const std::string& line : split(table, '\n')) {
+    const std::vector<std::string> cells = split(line, '\t');
+    widths.resize(std::max(widths.size(), cells.size()));
+    for (size_t i = 0; i < cells.size(); ++i) widths[i] = std::max(widths[i], columns_of(cells[i]));
+  }
+  std::string text = fmt::format(
+      "{}   {}\n{}\n", style.bold(experiment.name),
+      gpu.empty() ? "estimated on the simulator, at a small size" : "measured on the " + gpu,
+      paragraph(experiment.question, 2));
+  for (const std::string& line : split(table, '\n')) {
+    const std::vector<std::string> cells = split(line, '\t');
+    for (size_t i = 0; i < cells.size(); ++i) {
+      const std::string padding(widths[i] - columns_of(cells[i]), ' ');
+      text += i == 0 ? "  " + cells[i] + padding : "   " + padding + cells[i];
+    }
+    text += "\n";
+  }
+  return text + "\n";
 }
 
 std::string doctor_text(const std::vector<Diagnosis>& diagnoses, const Style& style) {

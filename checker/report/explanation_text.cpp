@@ -10,21 +10,6 @@
 namespace warplab {
 namespace {
 
-std::string cause_text(const Cause& cause, const std::string& label, bool costs,
-                       const Style& style) {
-  std::string others;
-  for (const auto& [file, line] : cause.other_lines) {
-    others += (others.empty() ? " See also " : ", ") +
-              (file == cause.file ? fmt::format("line {}", line)
-                                  : fmt::format("{}:{}", fs::path(file).filename().string(), line));
-  }
-  return fmt::format("\n  {}{}\n", style.bold(label + title_words(cause)),
-                     style.faint(", in " + printable(cause.kernel))) +
-         source_line_text(cause.file, cause.line, style) +
-         paragraph(cause.evidence + others + (others.empty() ? "" : "."), 6) +
-         paragraph(cause.cure + (costs ? " " + gain_words(cause) : ""), 6);
-}
-
 std::string ratio(double count, double of) {
   return count == 0 || of == 0 ? "" : figure(count / of);
 }
@@ -65,6 +50,21 @@ std::string summary_words(const Explanation& explanation, const std::string& dev
   return fmt::format(
       "{}, bound by {}.{}", time, words_for(explanation.estimate.binding()),
       explanation.causes.empty() ? " No fault that we know of costs as much as 3%." : "");
+}
+
+std::string cause_text(const Cause& cause, const std::string& label, bool costs,
+                       const Style& style) {
+  std::string others;
+  for (const auto& [file, line] : cause.other_lines) {
+    others += (others.empty() ? " See also " : ", ") +
+              (file == cause.file ? fmt::format("line {}", line)
+                                  : fmt::format("{}:{}", fs::path(file).filename().string(), line));
+  }
+  return fmt::format("\n  {}{}\n", style.bold(label + title_words(cause)),
+                     style.faint(", in " + printable(cause.kernel))) +
+         source_line_text(cause.file, cause.line, style) +
+         paragraph(cause.evidence + others + (others.empty() ? "" : "."), 6) +
+         paragraph(cause.cure + (costs ? " " + gain_words(cause) : ""), 6);
 }
 
 std::string causes_text(const Explanation& explanation, size_t most, const Style& style) {
@@ -148,8 +148,8 @@ std::vector<const LaunchProfile*> notable_launches(const Profiles& launches,
   return notable;
 }
 
-std::string counters_text(const Profiles& launches, const DeviceProfile& device,
-                          const Style& style) {
+std::string counters_text(const Profiles& launches, const DeviceProfile& device, const Style& style,
+                          bool with_legend) {
   std::string text;
   std::vector<std::string> legend;
   for (const LaunchProfile* launch : notable_launches(launches, device, 6)) {
@@ -176,7 +176,7 @@ std::string counters_text(const Profiles& launches, const DeviceProfile& device,
       text += row.substr(0, row.find_last_not_of(' ') + 1) + "\n";
     }
   }
-  return text + "\n" + style.faint(paragraph(join(legend, "; ") + ".", 2));
+  return with_legend ? text + "\n" + style.faint(paragraph(join(legend, "; ") + ".", 2)) : text;
 }
 
 std::string targets_text(const CheckResult& result, const Style& style) {

@@ -11,10 +11,13 @@ std::string gain_words(const Cause& cause);
 // The estimate and the limit that binds, or that the floor is reached.
 std::string summary_words(const Explanation& explanation, const std::string& device);
 
+// `costs` is false for one that has no gain to tell.
+std::string cause_text(const Cause& cause, const std::string& label, bool costs,
+                       const Style& style);
 // The first `most` causes, and any loads that were deleted.
 std::string causes_text(const Explanation& explanation, size_t most, const Style& style);
-std::string counters_text(const Profiles& launches, const DeviceProfile& device,
-                          const Style& style);
+std::string counters_text(const Profiles& launches, const DeviceProfile& device, const Style& style,
+                          bool with_legend = true);
 std::string targets_text(const CheckResult& result, const Style& style);
 
 // A column of the table of lines, in the terminal and on the page.

@@ -2,6 +2,7 @@
 
 #include "report/profile_json.hpp"
 #include "support/json.hpp"
+#include "support/text.hpp"
 
 namespace warplab {
 namespace {
@@ -153,6 +154,19 @@ std::string run_json(const RunResult& result) {
 
 std::string bench_json(const std::string& gpu, const std::vector<BenchResult>& results) {
   return dump({{"format", kFormat}, {"gpu", gpu}, {"labs", list(results, lab_bench_json)}});
+}
+
+std::string experiments_json(const std::string& gpu,
+                             const std::vector<std::pair<std::string, std::string>>& tables) {
+  const auto convert = [](const auto& table) -> Json {
+    return {{"name", table.first},
+            {"rows", list(split(table.second, '\n'),
+                          [](const std::string& line) { return Json(split(line, '\t')); })}};
+  };
+  return dump({{"format", kFormat},
+               {"basis", gpu.empty() ? "estimated" : "measured"},
+               {"gpu", gpu},
+               {"experiments", list(tables, convert)}});
 }
 
 std::string list_json(const std::vector<Standing>& standings) {

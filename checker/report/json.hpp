@@ -17,6 +17,9 @@ std::string check_all_json(const std::vector<CheckResult>& results);
 std::string explain_json(const CheckResult& result, const DeviceProfile& device);
 std::string run_json(const RunResult& result);
 std::string bench_json(const std::string& gpu, const std::vector<BenchResult>& results);
+// Each table has tabs between its columns. `gpu` is "" for the simulator.
+std::string experiments_json(const std::string& gpu,
+                             const std::vector<std::pair<std::string, std::string>>& tables);
 std::string list_json(const std::vector<Standing>& standings);
 std::string doctor_json(const std::vector<Diagnosis>& diagnoses);
 

@@ -12,12 +12,12 @@ namespace {
 
 constexpr size_t kColumns = 100;
 
+}  // namespace
+
 size_t columns_of(std::string_view text) {
   return std::count_if(text.begin(), text.end(),
                        [](unsigned char byte) { return (byte & 0xC0U) != 0x80; });
 }
-
-}  // namespace
 
 Style::Style(std::FILE* stream)
     : colour_(StatusLine::is_terminal(stream) && environment("NO_COLOR").empty()) {}

@@ -29,6 +29,8 @@ class Style {
 // terminal.
 std::string printable(std::string_view text);
 
+size_t columns_of(std::string_view text);
+
 // Fills lines of 100 columns, each indented, and ends with a newline.
 std::string paragraph(std::string_view text, int indent);
 
@@ -50,12 +52,10 @@ class StatusLine {
   ~StatusLine() { show(""); }
 
   void show(const std::string& text) const;
+  static bool is_terminal(std::FILE* stream);
 
  private:
   bool visible_ = is_terminal(stderr);
-
-  static bool is_terminal(std::FILE* stream);
-  friend class Style;
 };
 
 }  // namespace warplab

@@ -75,7 +75,8 @@ std::string heading(const CheckResult& result, const Style& style) {
               : style.bad(name_of(result.verdict));
   return fmt::format(
       "{}   {}   {}\n  {}\n", style.bold(result.lab), verdict, result.device_name,
-      style.faint(fmt::format("{}, --seed {}", printable(display_path(result.file)), result.seed)));
+      style.faint(printable(display_path(result.file)) +
+                  (result.source_hash.empty() ? "" : fmt::format(", --seed {}", result.seed))));
 }
 
 std::string diagnostics_text(const std::string& diagnostics) {
@@ -142,8 +143,13 @@ std::string check_text(const CheckResult& result, const Style& style) {
                                  : causes_text(explanation, 1, style);
   }
   text += targets_text(result, style);
-  if (result.verdict == Verdict::Correct && !result.complete())
-    text += "  next: " + command_text("explain " + short_name(result.lab)) + "\n";
+  const std::string word = short_name(result.lab);
+  if (result.verdict != Verdict::Correct) {
+    text += "\n  next: " + command_text("hint " + word) + "\n";
+  } else if (!result.complete()) {
+    text += fmt::format("  next: {} for every cause, or `hint {}`\n",
+                        command_text("explain " + word), word);
+  }
   return text + notes_text(result.notes);
 }
 
@@ -157,6 +163,11 @@ std::string explain_text(const CheckResult& result, const DeviceProfile& device,
     if (!explanation.at_floor) text += counters_text(explanation.launches, device, style);
   }
   return text + targets_text(result, style) + notes_text(result.notes);
+}
+
+std::string photo_text(const CheckResult& result, const std::string& written, const Style& style) {
+  return verdict_text(result, style) + notes_text(result.notes) +
+         (written.empty() ? "" : "\n  The picture is in " + printable(written) + "\n");
 }
 
 std::string calibration_text(const DeviceProfile& device, const fs::path& file) {

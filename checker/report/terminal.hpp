@@ -10,6 +10,8 @@ namespace warplab {
 std::string check_text(const CheckResult& result, const Style& style);
 std::string explain_text(const CheckResult& result, const DeviceProfile& device,
                          const Style& style);
+// `written` is "" if there is no picture.
+std::string photo_text(const CheckResult& result, const std::string& written, const Style& style);
 std::string calibration_text(const DeviceProfile& device, const fs::path& file);
 std::string run_text(const RunResult& result, const Style& style);
 std::string bench_text(const BenchResult& result, const Style& style);

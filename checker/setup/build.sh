@@ -24,12 +24,14 @@ find_libraries
 # CMake cannot follow a checkout that has moved, or a change of compiler.
 configuration="$root|$build|$nvcc|$cxx|$prefixes"
 if [[ ! -f $build/configuration || $(<"$build/configuration") != "$configuration" ]]; then
+  find_stb
   say "building the checker with $nvcc. The first time takes a few minutes."
   rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles" "$build/configuration"
   generator="Unix Makefiles"
   if have ninja; then generator=Ninja; fi
   quietly "configuring" cmake -S "$root" -B "$build" -G "$generator" \
     -DCMAKE_CUDA_COMPILER="$nvcc" -DCMAKE_CXX_COMPILER="$cxx" -DCMAKE_PREFIX_PATH="$prefixes" \
+    -DCMAKE_INCLUDE_PATH="$deps/usr/include" \
     -DWARPLAB_WARNINGS_AS_ERRORS="${WARPLAB_WARNINGS_AS_ERRORS:-OFF}"
   echo "$configuration" >"$build/configuration"
 fi

@@ -99,7 +99,8 @@ find_toolchain() {
 # Unpacks Debian packages into $deps, with package lists of our own so that root is not needed.
 unpack_packages() {
   local packages=("$@") downloads=$deps/downloads package
-  local apt=(-o "Dir::State::Lists=$deps/lists" -o "Dir::Cache=$downloads" -o Debug::NoLocking=1)
+  local apt=(-o "Dir::State::Lists=$deps/lists" -o "Dir::Cache=$downloads" -o Debug::NoLocking=1
+    -o Acquire::Retries=1 -o Acquire::http::Timeout=15)
   rm -rf "$downloads"
   mkdir -p "$deps/lists/partial" "$downloads"
   quietly "apt-get update" apt-get "${apt[@]}" update
@@ -111,16 +112,25 @@ unpack_packages() {
   rm -rf "$downloads" "$deps/lists"
 }
 
+has_header() {
+  "$cxx" -x c++ -E -I"$deps/usr/include" - >/dev/null 2>&1 <<<"
+#if !__has_include(<$1>)
+#error
+#endif"
+}
+
+# conda-forge lacks stb, and only `lab image` needs it, so failing to get it stops nothing.
+find_stb() {
+  if has_header stb/stb_image.h || ! have apt-get; then return; fi
+  say "unpacking libstb-dev into $deps (no root needed)."
+  (unpack_packages libstb-dev) 2>/dev/null || say "that failed, so \"lab image\" will not work."
+}
+
 find_libraries() {
   [[ $prefixes != "$conda_prefix" ]] || return 0
   local library missing=()
   for library in "${libraries[@]}"; do
-    if ! "$cxx" -x c++ -E -I"$deps/usr/include" - >/dev/null 2>&1 <<<"
-#if !__has_include(<${library%:*}>)
-#error
-#endif"; then
-      missing+=("${library#*:}")
-    fi
+    has_header "${library%:*}" || missing+=("${library#*:}")
   done
   ((${#missing[@]} > 0)) || return 0
   if have apt-get; then

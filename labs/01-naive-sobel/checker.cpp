@@ -46,6 +46,10 @@ Case counted_case(Random& /*random*/) {
   return make_case("Sobel", {1024, 256}, kSobel, random_integers(0, 255));
 }
 
+Case photo_case(const Photo& photo, Random& /*random*/) {
+  return make_case("Sobel", photo.shape, kSobel, photo.greys());
+}
+
 std::vector<Case> benchmarks(Random& /*random*/) {
   return {make_case("Sobel", {8192, 8192}, kSobel, random_integers(0, 255))};
 }
@@ -72,6 +76,7 @@ Lab describe() {
   lab.targets = {
       {9, "passes through L1 for 32 pixels", [](const Counters& c) { return c.l1_passes(); }},
       {38, "instructions a pixel", [](const Counters& c) { return c.instructions; }}};
+  lab.photo_case = photo_case;
   lab.oracle = oracle;
   lab.goal.share_of_floor = 0.92;
   return lab;

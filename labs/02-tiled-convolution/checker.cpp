@@ -51,6 +51,17 @@ std::vector<Case> cases(Random& random) {
 
 Case counted_case(Random& random) { return random_case({1024, 256}, 3, random); }
 
+// A 7x7 blur, whose weights sum to 2 to the power of the shift.
+Case photo_case(const Photo& photo, Random& random) {
+  constexpr int kLine[] = {1, 2, 3, 4, 3, 2, 1};
+  int tap = 0;
+  const Fill weights = [&](Position, Random&) {
+    const int n = tap++;
+    return kLine[n / 7] * kLine[n % 7];
+  };
+  return make_case(photo.shape, 3, 8, weights, photo.greys(), random);
+}
+
 std::vector<Case> benchmarks(Random& random) {
   std::vector<Case> all;
   for (const int radius : {3, 1, 2, 4}) all.push_back(random_case({8192, 8192}, radius, random));
@@ -82,6 +93,7 @@ Lab describe() {
   lab.targets = {{30, "passes through L1 and shared memory for 32 pixels",
                   [](const Counters& c) { return c.l1_passes(); }},
                  {88, "instructions a pixel", [](const Counters& c) { return c.instructions; }}};
+  lab.photo_case = photo_case;
   lab.oracle = oracle;
   lab.goal.times_starter = 7.5;
   return lab;

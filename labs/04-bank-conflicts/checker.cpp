@@ -31,6 +31,12 @@ std::vector<Case> cases(Random& random) {
 
 Case counted_case(Random& random) { return make_case({1024, 256}, false, 255, random); }
 
+Case photo_case(const Photo& photo, Random& random) {
+  Case spec = make_case(photo.shape, false, 255, random);
+  spec.buffers[0].fill = photo.greys();
+  return spec;
+}
+
 std::vector<Case> benchmarks(Random& random) {
   return {make_case({6144, 6144}, false, 255, random)};
 }
@@ -60,6 +66,7 @@ Lab describe() {
        [](const Counters& c) { return c.shared_wavefronts() - c.fewest_shared_wavefronts(); }},
       {50, "passes through L1 and shared memory for 32 pixels",
        [](const Counters& c) { return c.l1_passes(); }}};
+  lab.photo_case = photo_case;
   lab.oracle = oracle;
   lab.goal.share_of_floor = 0.88;
   return lab;

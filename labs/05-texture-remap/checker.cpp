@@ -84,6 +84,11 @@ Case counted_case(Random& /*random*/) {
   return make_case("rotation by 80°", {512, 256}, {512, 256}, rotation({512, 256}, 80));
 }
 
+Case photo_case(const Photo& photo, Random& /*random*/) {
+  return make_case("rotation by 80°", photo.shape, photo.shape, rotation(photo.shape, 80),
+                   photo.colours());
+}
+
 std::vector<Case> benchmarks(Random& /*random*/) {
   const Shape shape{4096, 4096};
   return {make_case("rotation by 80°", shape, shape, rotation(shape, 80)),
@@ -130,6 +135,7 @@ Lab describe() {
       {30, "passes through L1 for 32 pixels, of which a fetch takes 8",
        [](const Counters& c) { return c.l1_passes(); }},
       {1.5, "stores a pixel", [](const Counters& c) { return c.global_store_requests; }}};
+  lab.photo_case = photo_case;
   lab.oracle = oracle;
   lab.goal.share_of_floor = 0.90;
   return lab;

@@ -54,7 +54,8 @@ class Block {
   // Counts work towards the limit that ends an endless kernel.
   void add_work(uint64_t amount) { work_ += amount; }
   void spend(Warp& warp, const Op& op, uint64_t amount) {
-    if ((work_ += amount) >= next_look_) look_for_progress(warp, op);
+    work_ += amount;
+    if (work_ >= next_look_) look_for_progress(warp, op);
   }
   void note_progress() { work_at_progress_ = work_; }
 

@@ -1,0 +1,62 @@
+#include "course/hints.hpp"
+
+#include "compile/source.hpp"
+#include "lab/catalog.hpp"
+#include "support/paths.hpp"
+#include "support/text.hpp"
+
+namespace warplab {
+namespace {
+
+// The most particular first.
+std::vector<std::string> keys_for(const CheckResult& result) {
+  if (!result.findings.empty()) {
+    const std::string& kind = result.findings[0].kind;
+    if (kind != "wrong-output" || !result.mismatch) return {kind};
+    const std::string& pattern = result.mismatch->pattern;
+    return {pattern.substr(0, pattern.find(':')), kind};
+  }
+  if (result.verdict != Verdict::Correct) return {name_of(result.verdict)};
+  for (size_t i = 0; i < result.targets.size(); ++i) {
+    if (!result.targets[i].met()) return {"target " + std::to_string(i + 1), "target"};
+  }
+  return result.meets_stretch_goal() ? std::vector<std::string>()
+                                     : std::vector<std::string>{"stretch"};
+}
+
+}  // namespace
+
+std::vector<HintTopic> parse_hints(const std::string& markdown) {
+  std::vector<HintTopic> topics;
+  bool in_level = false;
+  for (const std::string& line : split(markdown, '\n')) {
+    const size_t mark = line.find("<!--");
+    if (starts_with(line, "## ") && mark != std::string::npos) {
+      topics.push_back({std::string(trim(line.substr(mark + 4, line.rfind("-->") - mark - 4))),
+                        std::string(trim(line.substr(3, mark - 3)))});
+    } else if (starts_with(line, "<details>") && !topics.empty()) {
+      topics.back().levels.emplace_back();
+      in_level = true;
+    } else if (starts_with(line, "</details>")) {
+      in_level = false;
+    } else if (in_level && mark != 0) {
+      topics.back().levels.back() += line + "\n";
+    }
+  }
+  return topics;
+}
+
+std::optional<HintTopic> topic_for(const Lab& lab, const CheckResult& result) {
+  for (const fs::path& file : {lab_folder(lab) / "hints.md", course_folder() / "labs/hints.md"}) {
+    if (!fs::exists(file)) continue;
+    const std::vector<HintTopic> topics = parse_hints(decode_text(read_file(file)));
+    for (const std::string& key : keys_for(result)) {
+      for (const HintTopic& topic : topics) {
+        if (topic.key == key && !topic.levels.empty()) return topic;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace warplab

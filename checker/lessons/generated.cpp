@@ -1,0 +1,63 @@
+#include "lessons/generated.hpp"
+
+#include <iomanip>
+#include <sstream>
+
+#include "support/error.hpp"
+#include "support/paths.hpp"
+#include "support/text.hpp"
+
+namespace warplab {
+namespace {
+
+// These are definitions of links that nothing uses, which Markdown hides. Marp would take a
+// comment for a speaker's note.
+constexpr std::string_view kOpen = "[generated]: <> (";
+constexpr std::string_view kClose = "[end]: <>";
+
+std::vector<fs::path> pages() {
+  std::vector<fs::path> found = files_in(course_folder(), ".md");
+  for (const char* folder : {"docs", "labs", "solutions", "slides"}) {
+    for (const fs::directory_entry& entry :
+         fs::recursive_directory_iterator(course_folder() / folder)) {
+      if (entry.path().extension() == ".md") found.push_back(entry.path());
+    }
+  }
+  return found;
+}
+
+std::vector<std::string> words_in(const std::string& line) {
+  std::istringstream stream(line.substr(kOpen.size(), line.rfind(')') - kOpen.size()));
+  std::vector<std::string> words;
+  for (std::string word; stream >> std::quoted(word);) words.push_back(word);
+  return words;
+}
+
+}  // namespace
+
+CheckOptions options_for_text() { return {Backend::Simulator, 1, true, true}; }
+
+std::map<fs::path, std::string> generate_course_text(const Checker& checker) {
+  std::map<fs::path, std::string> files;
+  for (const fs::path& page : pages()) {
+    std::string text;
+    bool inside = false;
+    for (const std::string& line : split(read_file(page), '\n')) {
+      if (inside && starts_with(line, kOpen)) break;
+      inside &= line != kClose;
+      if (!inside) text += line + "\n";
+      if (!starts_with(line, kOpen)) continue;
+      inside = true;
+      try {
+        text += "\n" + expand(words_in(line), page, checker, files) + "\n";
+      } catch (const std::exception& error) {
+        throw Error("{}: {}: {}", display_path(page), line, error.what());
+      }
+    }
+    if (inside) throw Error("{}: a generated part has no \"{}\"", display_path(page), kClose);
+    files[page] = text;
+  }
+  return files;
+}
+
+}  // namespace warplab
