@@ -39,7 +39,7 @@ std::vector<HintTopic> parse_hints(const std::string& markdown) {
       in_level = true;
     } else if (starts_with(line, "</details>")) {
       in_level = false;
-    } else if (in_level && mark != 0) {
+    } else if (in_level && !contains(line, "]: <>")) {
       topics.back().levels.back() += line + "\n";
     }
   }

@@ -189,7 +189,7 @@ std::optional<fs::path> find_program(const std::string& name) {
   const std::vector<std::string> folders =
       contains(name, "/") ? std::vector<std::string>{""} : split(environment("PATH"), ':');
   for (const std::string& folder : folders) {
-    const fs::path path = fs::path(folder) / name;
+    fs::path path = fs::path(folder) / name;
     if (access(path.c_str(), X_OK) == 0 && !fs::is_directory(path)) return path;
   }
   return std::nullopt;

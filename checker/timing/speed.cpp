@@ -24,6 +24,7 @@ double quantile(std::vector<double>& values, double share) {
 template <class Value>
 std::vector<double> each(const Laps& laps, Value value) {
   std::vector<double> values;
+  values.reserve(laps.size());
   for (size_t i = 0; i < laps.size(); ++i) values.push_back(value(laps[i], i));
   return values;
 }

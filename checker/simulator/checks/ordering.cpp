@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <cstddef>
 #include "simulator/program/program.hpp"
 
 namespace warplab::sim {
@@ -93,7 +94,7 @@ void Ordering::named_barrier(uint32_t barrier, Mask waiting_warps) {
   const Id pooled = std::exchange(arrivals_[barrier], 0);
   for_lanes(waiting_warps, [&](int warp) {
     warp_barrier(warp, kAllLanes, true);
-    std::fill_n(acquired_.begin() + ptrdiff_t{warp} * kLanes, kLanes, pooled);
+    std::fill_n(acquired_.begin() + std::ptrdiff_t{warp} * kLanes, kLanes, pooled);
   });
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include "simulator/program/passes.hpp"
 
 namespace warplab::sim {

@@ -151,10 +151,12 @@ Kernel* Modules::kernel(const void* host_function) {
     lacks("a way to read this program's PTX: " + kernel.image->problem);
   const LoadedModule* home = library_.definer(*kernel.image->module, kernel.name);
   if (home == nullptr) return nullptr;
-  kernel.program = link_kernel(library_, *home, *home->functions.at(kernel.name));
+  kernel.program =
+      std::make_unique<Program>(link_kernel(library_, *home, *home->functions.at(kernel.name)));
   const LoadedModule* twin = kernel.image->debug_twin;
   if (twin != nullptr && twin->functions.count(kernel.name) > 0) {
-    kernel.debug_program = link_kernel(debug_library_, *twin, *twin->functions.at(kernel.name));
+    kernel.debug_program = std::make_unique<Program>(
+        link_kernel(debug_library_, *twin, *twin->functions.at(kernel.name)));
   }
   kernel.resources = kernel.image->resources[kernel.name];
   return &kernel;

@@ -4,6 +4,7 @@
 #include <deque>
 #include <optional>
 
+#include <memory>
 #include "simulator/machine/global_memory.hpp"
 #include "simulator/program/library.hpp"
 #include "simulator/ptx/fat_binary.hpp"
@@ -21,8 +22,8 @@ struct Image {
 struct Kernel {
   Image* image;
   std::string name;
-  std::optional<Program> program;
-  std::optional<Program> debug_program;
+  std::unique_ptr<Program> program;  // linked when it is first asked for
+  std::unique_ptr<Program> debug_program;
   ptx::Resources resources;
   int launches_counted = 0;
   std::optional<int> dynamic_shared_limit;  // as cudaFuncSetAttribute left it

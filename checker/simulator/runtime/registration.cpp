@@ -19,6 +19,7 @@ struct Configuration {
 };
 
 // A stack, since the arguments of one launch may make another.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): dim3 only lacks noexcept
 thread_local std::array<Configuration, 16> configurations;
 thread_local size_t depth = 0;
 

@@ -117,7 +117,7 @@ __global__ void bytes_of_one_word(int* in, int* out) {
 }
 
 __global__ void misaligned_in_shared(int* in, int* out) {
-  __shared__ char bytes[256];
+  __shared__ unsigned char bytes[256];
   *reinterpret_cast<int*>(bytes + in[1] + 4 * threadIdx.x) = 1;  // finding: misaligned
   __syncthreads();
   out[id()] = bytes[4 * threadIdx.x + 1];

@@ -41,7 +41,7 @@ __global__ void convolve(Image<const uint8_t> in, Image<uint8_t> out) {
       if (row < 0 || row >= kRows) continue;
 #pragma unroll
       for (int i = 0; i <= 2 * Radius; ++i) {
-        const int weight = c_mask.weight[j][i];
+        const int8_t weight = c_mask.weight[j][i];
 #pragma unroll
         for (int p = 0; p < 4; ++p) sum[row][p] += weight * pixel[4 + p + i - Radius];
       }

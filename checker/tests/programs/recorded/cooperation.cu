@@ -96,8 +96,9 @@ __device__ void atomics(Sink& sink, const Operands& in) {
 
 __device__ void copies(Sink& sink, const Operands& in) {
   __shared__ alignas(16) uint64_t tiles[3][128];
-#pragma nv_diag_suppress static_var_with_dynamic_init
-  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  using Barrier = cuda::barrier<cuda::thread_scope_block>;
+  __shared__ alignas(Barrier) char storage[sizeof(Barrier)];
+  auto& barrier = *reinterpret_cast<Barrier*>(storage);
   const cg::thread_block block = cg::this_thread_block();
   uint64_t* own = &g_cells[size_t{blockIdx.x} * 128];
   const unsigned other = 127 - threadIdx.x;
