@@ -49,32 +49,13 @@ add_executable(warplab-runner runner/main.cpp)
 target_link_libraries(warplab-runner PRIVATE warplab_stopwatch ${CMAKE_DL_LIBS})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(warplab ${cli_sources})
-target_link_libraries(warplab PRIVATE warplab_core warplab_labs CLI11::CLI11)
+add_library(warplab_cli STATIC ${cli_sources})
+target_link_libraries(warplab_cli PUBLIC warplab_core PRIVATE CLI11::CLI11)
+add_executable(warplab)
+target_link_libraries(warplab PRIVATE warplab_cli warplab_labs)
 add_dependencies(warplab warplab-probe warplab-runner warplab_simulator)
 
-# A lab is any folder of labs/ with a checker.cpp. That file joins the checker, and driver.cpp
-# becomes drivers/LAB.o, which is linked with each kernel.
-add_library(warplab_labs INTERFACE)
-file(GLOB lab_checkers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/labs/*/checker.cpp")
-foreach(checker IN LISTS lab_checkers)
-  get_filename_component(folder "${checker}" DIRECTORY)
-  get_filename_component(lab "${folder}" NAME)
-
-  add_library(${lab}-checker OBJECT "${checker}")
-  target_link_libraries(${lab}-checker PRIVATE warplab_headers)
-  target_compile_definitions(${lab}-checker PRIVATE WARPLAB_LAB_NAME="${lab}")
-  target_compile_options(${lab}-checker PRIVATE -O3)
-  target_sources(warplab_labs INTERFACE $<TARGET_OBJECTS:${lab}-checker>)
-
-  add_library(${lab}-driver OBJECT "${folder}/driver.cpp")
-  target_link_libraries(${lab}-driver PRIVATE warplab_headers)
-  set(driver "${PROJECT_BINARY_DIR}/drivers/${lab}.o")
-  add_custom_command(OUTPUT "${driver}"
-    COMMAND "${CMAKE_COMMAND}" -E copy $<TARGET_OBJECTS:${lab}-driver> "${driver}"
-    DEPENDS ${lab}-driver $<TARGET_OBJECTS:${lab}-driver> VERBATIM)
-  add_custom_target(${lab} DEPENDS "${driver}")
-  add_dependencies(warplab ${lab})
-endforeach()
+set(WARPLAB_COURSE "${PROJECT_SOURCE_DIR}")
+include(labs.cmake)
 
 add_subdirectory(tests)

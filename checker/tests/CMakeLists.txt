@@ -5,3 +5,10 @@ target_link_libraries(warplab-tests PRIVATE warplab_core warplab_labs doctest::d
 target_compile_options(warplab-tests PRIVATE -O0)
 add_dependencies(warplab-tests warplab)
 add_test(NAME warplab COMMAND warplab-tests)
+
+# What programs/new_lab needs to link a checker of its own from this build's parts.
+file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/parts.cmake" CONTENT "
+set(libraries \"$<TARGET_FILE:warplab_cli>;$<TARGET_FILE:warplab_core>\"
+  \"$<TARGET_FILE:warplab_analysis>;$<TARGET_FILE:warplab_support>;$<TARGET_FILE:fmt::fmt>\")
+set(headers \"${CUDAToolkit_INCLUDE_DIRS}\")
+")

@@ -113,6 +113,7 @@ Course::Course() {
   for (const char* part : {"common", "solutions"}) {
     fs::create_directory_symlink(course_folder() / part, *this / part);
   }
+  write_file(*this / "labs/hints.md", read_file(course_folder() / "labs/hints.md"));
   for (const Lab& lab : all_labs()) {
     for (const fs::directory_entry& entry : fs::directory_iterator(lab_folder(lab))) {
       const fs::path name = entry.path().filename();

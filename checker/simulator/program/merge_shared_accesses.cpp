@@ -94,6 +94,14 @@ class Alignments {
 // forbids moving them together.
 using Run = std::map<int64_t, Op*>;
 
+// A second load of the same bytes is not made at all.
+void join(Run& run, Op& op) {
+  const auto [earlier, added] = run.emplace(op.offset, &op);
+  if (added || op.form != Form::Load || earlier->second->size != op.size) return;
+  op.merged = true;
+  op.weight = 0;
+}
+
 // A load may take in one word that nobody wants. A store must be whole. Neither has over four
 // parts.
 void merge(Run& run, LowBits base) {
@@ -101,7 +109,8 @@ void merge(Run& run, LowBits base) {
     if (1 << base.bits < width) continue;
     std::map<int64_t, std::vector<Op*>> groups;
     for (const auto& [offset, op] : run) {
-      if (!op->merged && op->merged_size == 0 && op->size < width && 4 * op->size >= width)
+      if (op->size >= (op->form == Form::Load ? 4 : 2) && !op->merged && op->merged_size == 0 &&
+          op->size < width && 4 * op->size >= width)
         groups[(offset + base.value) & -width].push_back(op);
     }
     for (const auto& [start, group] : groups) {
@@ -147,8 +156,7 @@ void merge_shared_accesses(std::vector<Op>& ops, const std::vector<VirtualReg>& 
           return true;
         return std::count(op.out.begin(), op.out.begin() + op.outs, base) > 0;
       });
-      if (plain && op.size >= (op.form == Form::Load ? 4 : 2))
-        runs[{op.in[0], op.form}].emplace(op.offset, &op);
+      if (plain) join(runs[{op.in[0], op.form}], op);
     }
     close([](Reg /*base*/, Form /*form*/) { return true; });
   }

@@ -1,0 +1,62 @@
+// The guide's own example, cut out of docs/adding-a-lab.md, added to a course and checked.
+#include "build_config.hpp"
+#include "support/json.hpp"
+#include "tests/helpers.hpp"
+
+namespace warplab::testing {
+namespace {
+
+// Each block of code that follows a line of "`PATH`:".
+int write_files_of_guide(const fs::path& root) {
+  const std::string guide = read_file(course_folder() / "docs/adding-a-lab.md");
+  constexpr std::string_view kOpen = "`:\n\n```cpp\n";
+  int count = 0;
+  for (size_t at = guide.find(kOpen); at != std::string::npos;
+       at = guide.find(kOpen, at + 1), ++count) {
+    const size_t name = guide.rfind('`', at - 1) + 1;
+    const size_t code = at + kOpen.size();
+    write_file(root / guide.substr(name, at - name),
+               guide.substr(code, guide.find("```", code) - code));
+  }
+  return count;
+}
+
+void must_run(const std::vector<std::string>& arguments) {
+  const Finished finished = run_to_end({arguments}, 600);
+  REQUIRE_MESSAGE(finished.succeeded(), finished.output);
+}
+
+}  // namespace
+
+TEST_CASE("a new lab is two new folders, with no edit elsewhere") {
+  const TemporaryFolder root;
+  for (const char* part : {"common", "checker"})
+    fs::create_directory_symlink(course_folder() / part, root.path() / part);
+  REQUIRE(write_files_of_guide(root.path()) == 5);
+  // The project's own rules for labs, over the parts that are built already.
+  const fs::path build = root.path() / "build";
+  must_run({config::kCmake, "-S", program_file("new_lab"), "-B", build,
+            "-DCOURSE=" + root.path().string(), "-DBUILT=" + tools_folder().string(),
+            std::string("-DCMAKE_CXX_COMPILER=") + config::kHostCompiler, "-G",
+            config::kCmakeGenerator});
+  must_run({config::kCmake, "--build", build, "--parallel", "2"});
+  for (const char* tool : {"simulator", "warplab-runner"})
+    fs::create_symlink(tools_folder() / tool, build / tool);
+
+  const auto check_file = [&](const char* file) {
+    const fs::path json = root.path() / "out.json";
+    const Finished finished = run_to_end({{build / "warplab", "check", "7", "--on", "simulator",
+                                           "--file", root.path() / file, "--json", json},
+                                          {{"WARPLAB_COURSE", root.path()}}},
+                                         300);
+    REQUIRE_MESSAGE(finished.succeeded(), finished.output);
+    return Json::parse(read_file(json));
+  };
+  const Json starter = check_file("labs/07-invert/starter.cu");
+  CHECK(starter["complete"] == false);
+  CHECK(starter["causes"][0]["kind"] == "uncoalesced");
+  CHECK(starter["speed"]["speedup_vs_reference"] < 0.5);
+  CHECK(check_file("solutions/07-invert/reference.cu")["complete"] == true);
+}
+
+}  // namespace warplab::testing
