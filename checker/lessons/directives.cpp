@@ -114,7 +114,8 @@ class Directive {
                                                     kinds.begin());
     const Source source = load_source(file());
     for (const LaunchProfile& launch : explanation().launches) {
-      if (words_.size() > 5 && !contains(launch.kernel, word(5))) continue;
+      if (words_.size() > 5 && &launch != &explanation().launches.at(std::stoul(word(5)) - 1))
+        continue;
       for (const LineProfile& line : launch.lines) {
         if (line.sample(kind) == nullptr || !contains(source.line(line.line), word(4))) continue;
         const Drawing drawing = draw(*line.sample(kind));
@@ -132,7 +133,7 @@ class Directive {
     for (const auto* causes :
          {&explanation().causes, &explanation().minor_causes, &explanation().deleted_loads}) {
       for (const Cause& found : *causes) {
-        if (found.kind == word(3))
+        if (found.kind == word(3) && (words_.size() < 5 || contains(found.evidence, word(4))))
           return fenced("text",
                         cause_text(found, "", causes != &explanation().deleted_loads, Style()));
       }

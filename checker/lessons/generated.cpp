@@ -27,6 +27,8 @@ std::vector<fs::path> pages() {
 }
 
 std::vector<std::string> words_in(const std::string& line) {
+  if (line.find_first_of("()", kOpen.size()) != line.size() - 1)
+    throw Error("a parenthesis inside it would make Markdown show it");
   std::istringstream stream(line.substr(kOpen.size(), line.rfind(')') - kOpen.size()));
   std::vector<std::string> words;
   for (std::string word; stream >> std::quoted(word);) words.push_back(word);

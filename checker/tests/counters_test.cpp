@@ -14,17 +14,14 @@ Reading reading_of(const LaunchProfile& launch) {
           std::lround(c.shared_load_wavefronts), std::lround(c.shared_store_wavefronts)};
 }
 
-void expect_readings(const Profiles& launches, const std::vector<Reading>& readings,
-                     double tolerance = 0) {
+void expect_readings(const Profiles& launches, const std::vector<Reading>& readings) {
   REQUIRE(!readings.empty());
   REQUIRE(launches.size() == readings.size());
   for (size_t i = 0; i < launches.size(); ++i) {
     const Reading ours = reading_of(launches[i]);
     for (size_t k = 0; k < ours.size(); ++k) {
-      CHECK_MESSAGE(static_cast<double>(std::abs(ours[k] - readings[i][k])) <=
-                        tolerance * static_cast<double>(readings[i][k]),
-                    "launch ", i, " ", launches[i].kernel, ", counter ", k, ": ", ours[k], " for ",
-                    readings[i][k]);
+      CHECK_MESSAGE(ours[k] == readings[i][k], "launch ", i, " ", launches[i].kernel, ", counter ",
+                    k);
     }
   }
 }

@@ -107,7 +107,7 @@ TEST_CASE("the text's excerpts, tables and figures have not drifted" *
     const std::string& text = entry.second;
     for (size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 1)) {
       const std::string link = text.substr(at + 2, text.find_first_of("#)", at + 2) - at - 2);
-      const bool is_a_path = link.find_first_of(" ,:") == std::string::npos;
+      const bool is_a_path = link.find_first_of(" ,:&") == std::string::npos;
       CHECK_MESSAGE((!is_a_path || fs::exists(entry.first.parent_path() / link)), entry.first,
                     link);
     }

@@ -12,33 +12,36 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
-# The l1tex__ metrics for wavefronts add the turns that warps lose to one another, which vary.
 METRICS = {
     "global_load_sectors": "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
     "global_store_sectors": "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum",
-    "shared_load_wavefronts": "smsp__sass_l1tex_data_pipe_lsu_wavefronts_mem_shared_op_ld.sum",
-    "shared_store_wavefronts": "smsp__sass_l1tex_data_pipe_lsu_wavefronts_mem_shared_op_st.sum",
+    "shared_load_wavefronts": "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum",
+    "shared_store_wavefronts": "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum",
     "instructions": "smsp__inst_executed.sum",
+}
+# On a busy GPU those add the turns that warps lose to one another, which vary from run to run.
+BUSY_METRICS = {
+    name: metric.replace("l1tex__data", "smsp__sass_l1tex_data") for name, metric in METRICS.items()
 }
 
 Launch = dict[str, str]
 
 
-def profile(command: list[str], folder: str) -> list[list[Launch]]:
+def profile(command: list[str], metrics: dict[str, str], folder: str) -> list[list[Launch]]:
     """The launches of each process that made any."""
     log = Path(folder) / "log"
     ncu = ["ncu", "--clock-control=none", "--cache-control=none", "--target-processes=all"]
-    ncu += ["--csv", "--page=raw", "--metrics=" + ",".join(METRICS.values()), f"--log-file={log}"]
+    ncu += ["--csv", "--page=raw", "--metrics=" + ",".join(metrics.values()), f"--log-file={log}"]
     subprocess.run(ncu + command, check=True, stdout=subprocess.DEVNULL)
     rows = csv.DictReader(line for line in log.read_text().splitlines() if line.startswith('"'))
     launches = [row for row in rows if row["ID"]]
     return [list(own) for _, own in itertools.groupby(launches, lambda row: row["Process ID"])]
 
 
-def show(file: Path, launches: list[Launch]) -> None:
+def show(file: Path, launches: list[Launch], metrics: dict[str, str]) -> None:
     for launch in launches:
         kernel = launch["Kernel Name"].removeprefix("void ").split("(")[0]
-        counts = (launch[metric].replace(",", "") for metric in METRICS.values())
+        counts = (launch[metric].replace(",", "") for metric in metrics.values())
         print(file.relative_to(ROOT), kernel, *counts, sep="\t")
 
 
@@ -49,15 +52,15 @@ def main() -> None:
             program = f"{folder}/{source.stem}"
             nvcc = ["nvcc", "-std=c++17", "-O2", "-lineinfo", "-arch=sm_90"]
             subprocess.run([*nvcc, source, "-o", program], check=True)
-            show(source, profile([program], folder)[0])
+            show(source, profile([program], METRICS, folder)[0], METRICS)
         files: list[Path] = []
         for lab in sorted(ROOT.glob("labs/*/")):
             solution = ROOT / "solutions" / lab.name
             files += [lab / "starter.cu", *sorted(solution.glob("steps/*.cu"))]
             files.append(solution / "reference.cu")
         test = [str(ROOT / "build/warplab-tests"), "-tc=*every counted case*"]
-        for file, launches in zip(files, profile(test, folder), strict=True):
-            show(file, launches)
+        for file, launches in zip(files, profile(test, BUSY_METRICS, folder), strict=True):
+            show(file, launches, BUSY_METRICS)
 
 
 if __name__ == "__main__":
