@@ -27,7 +27,6 @@ class Examiner {
   void record(const std::string& case_name, Comparison comparison);
   // What the simulator counted in the run that was last judged.
   const Profiles& launches() const { return launches_; }
-  bool alive() const { return alive_; }
 
   // Calls `work`, and records the child's failure if it ends in one.
   void attempt(const std::string& case_name, const std::function<void()>& work);

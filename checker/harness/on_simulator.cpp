@@ -42,11 +42,9 @@ void count_targets(const Lab& lab, Child& child, Examiner& examiner, CheckResult
     result.targets[i].value = lab.targets[i].measure(counts);
 }
 
-void explain_benchmarks(const Lab& lab, Child& child, const CheckOptions& options,
+void explain_benchmarks(const Lab& lab, const Sampled& sampled, const CheckOptions& options,
                         CheckResult& result) {
-  options.progress("sampling the benchmark");
   result.estimated_for = options.profile.name;
-  const Sampled sampled = sample_benchmarks(lab, child);
   if (!sampled.problem.empty())
     result.notes.push_back("There is no estimate, since " + sampled.problem + ".");
   const std::vector<Case> cases = estimated_cases(lab);
@@ -82,6 +80,11 @@ void check_on_simulator(const Lab& lab, const Source& source, const CheckOptions
     result.notes.emplace_back(
         "The file does not compile with -G, so only its optimised build was checked.");
   }
+  // The small cases keep only one core busy, so the benchmarks are sampled beside them.
+  std::future<Sampled> sampled;
+  if (options.timed)
+    sampled = std::async(std::launch::async,
+                         [&] { return sample_benchmarks(lab, built.product, setup); });
   Child child(setup);
   Examiner examiner(lab, child);
   examiner.attempt("", [&] { child.load(built.product); });
@@ -95,8 +98,9 @@ void check_on_simulator(const Lab& lab, const Source& source, const CheckOptions
   }
   if (examiner.clean()) count_targets(lab, child, examiner, result);
   examiner.report(result);
-  if (options.timed && examiner.alive() && (examiner.clean() || options.explain_wrong))
-    explain_benchmarks(lab, child, options, result);
+  if (!options.timed || !(examiner.clean() || options.explain_wrong)) return;
+  options.progress("sampling the benchmark");
+  explain_benchmarks(lab, sampled.get(), options, result);
 }
 
 }  // namespace warplab

@@ -26,9 +26,7 @@ std::string tools_identity() {
 }
 
 std::string sample_as_text(const Lab& lab, const fs::path& file, const fs::path& module) {
-  Child child(SimulatorSetup{});
-  child.load(module);
-  const Sampled sampled = sample_benchmarks(lab, child);
+  const Sampled sampled = sample_benchmarks(lab, module, {});
   if (!sampled.problem.empty())
     throw Error("{} cannot be estimated: {}", display_path(file), sampled.problem);
   std::string text;
@@ -52,9 +50,11 @@ Traffic traffic_of(const Lab& lab, const Case& spec) {
   return {static_cast<double>(bytes_moved(lab, spec)) - written, written};
 }
 
-Sampled sample_benchmarks(const Lab& lab, Child& child) {
+Sampled sample_benchmarks(const Lab& lab, const fs::path& module, const SimulatorSetup& setup) {
   Sampled sampled;
   try {
+    Child child(setup);
+    child.load(module);
     child.set_effort({false, true, true});
     for (const Case& spec : estimated_cases(lab)) {
       const Dataset data(spec, Random(1), Dataset::Layout::Sampled);

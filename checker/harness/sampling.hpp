@@ -15,7 +15,7 @@ struct Sampled {
 std::vector<Case> estimated_cases(const Lab& lab);
 Traffic traffic_of(const Lab& lab, const Case& spec);
 
-Sampled sample_benchmarks(const Lab& lab, Child& child);
+Sampled sample_benchmarks(const Lab& lab, const fs::path& module, const SimulatorSetup& setup);
 // Of one of the course's own files, from the cache if it is there. Throws Error if it fails.
 std::vector<Profiles> sample_ours(const Lab& lab, const fs::path& file);
 
