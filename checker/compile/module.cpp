@@ -1,6 +1,6 @@
 #include "compile/module.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lab/catalog.hpp"
 #include "support/paths.hpp"

@@ -1,6 +1,6 @@
 #include "course/workspace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lab/catalog.hpp"
 

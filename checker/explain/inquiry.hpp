@@ -3,7 +3,7 @@
 // The estimate of the changed launch is then the gain.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <initializer_list>
 

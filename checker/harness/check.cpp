@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include "compile/module.hpp"
 #include "harness/gpu.hpp"
 #include "harness/on_gpu.hpp"

@@ -1,6 +1,6 @@
 #include "harness/run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <limits>

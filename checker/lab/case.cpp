@@ -1,6 +1,6 @@
 #include "lab/case.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace warplab {
 

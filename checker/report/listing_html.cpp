@@ -1,6 +1,6 @@
 #include "report/listing_html.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "report/warp_drawing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -13,7 +13,7 @@ fi
 # 12.9 runs on every driver from 525 on; 13 would need 580.
 conda_packages=("cuda-nvcc=12.9" cuda-cudart-dev cmake ninja fmt doctest cli11 nlohmann_json)
 # A header, and the Debian package that has it.
-libraries=(fmt/core.h:libfmt-dev doctest/doctest.h:doctest-dev CLI/CLI.hpp:libcli11-dev
+libraries=(fmt/format.h:libfmt-dev doctest/doctest.h:doctest-dev CLI/CLI.hpp:libcli11-dev
   nlohmann/json.hpp:nlohmann-json3-dev)
 
 say() { echo "lab: $*" >&2; }

@@ -41,4 +41,4 @@ endif()
 # Most of the time to compile a small file goes on the standard headers.
 target_precompile_headers(warplab_simulator PRIVATE
   <algorithm> <deque> <filesystem> <functional> <map> <mutex> <set> <unordered_map> <vector>
-  <fmt/core.h>)
+  <fmt/format.h>)

@@ -1,6 +1,6 @@
 #include "timing/peers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "build_config.hpp"
 #include "compile/module.hpp"

@@ -1,6 +1,6 @@
 #include "timing/speed.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "simulator/checks/bounds.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/text.hpp"
 

@@ -1,6 +1,6 @@
 #include "simulator/checks/garbage.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulator/checks/bounds.hpp"
 

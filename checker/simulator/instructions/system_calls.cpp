@@ -1,5 +1,5 @@
 // The device functions that the driver supplies: printf, assert, malloc and free.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 

@@ -1,5 +1,5 @@
 // tex and tld4. machine/texture.cpp does the sampling.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulator/instructions/families.hpp"
 #include "simulator/instructions/lanewise.hpp"

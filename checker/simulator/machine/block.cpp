@@ -1,6 +1,6 @@
 #include "simulator/machine/block.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace warplab::sim {
 namespace {

@@ -1,5 +1,5 @@
 // A warp counts as having reached a barrier when all its living lanes wait at it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulator/machine/block.hpp"
 

@@ -1,6 +1,6 @@
 #include "simulator/machine/launch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <list>
 

@@ -1,5 +1,5 @@
 // Calls and returns. Every routine has registers of its own, so only recursion saves any.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulator/machine/block.hpp"
 

@@ -1,6 +1,6 @@
 // Shuffles, votes and warp barriers wait until every living lane in their mask has come to one of
 // the same kind, though not always the same one. in[0] is the mask.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulator/machine/block.hpp"
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include <cuda_runtime_api.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "simulator/hooks.hpp"
 #include "simulator/machine/lanes.hpp"
