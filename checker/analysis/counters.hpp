@@ -16,9 +16,10 @@ namespace warplab {
   X(double_instructions)            \
   X(special_instructions)           \
   X(double_conversions)             \
-  X(dot_instructions)               \
+  X(data_multiplies)                \
   X(division_instructions)          \
   X(staging_instructions)           \
+  X(idle_blocks)                    \
   X(branches)                       \
   X(divergent_branches)             \
   X(barriers)                       \

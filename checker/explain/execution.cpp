@@ -111,6 +111,29 @@ void many_barriers(Inquiry& inquiry) {
   inquiry.scale_all(0.5, {&C::shared_load_wavefronts, &C::shared_store_wavefronts});
 }
 
+void idle_blocks(Inquiry& inquiry) {
+  constexpr double kInstructionsToLeave = 15;
+  const Counters& total = inquiry.total;
+  const double share = total.idle_blocks / inquiry.launch.blocks();
+  if (share < 0.4 || share >= 1) return;
+  inquiry.charge(inquiry.line_with_most(&C::idle_blocks), 1, "a grid larger than the data",
+                 fmt::format("{:.0f}% of the {:.0f} blocks neither read nor write global memory, "
+                             "and each must still be started.",
+                             100 * share, inquiry.launch.blocks()),
+                 "Divide the size by the outputs that one block makes. If a thread now makes "
+                 "several, shrink the grid to match.");
+  // With a barrier, such blocks usually go through all the motions.
+  const double wasted =
+      total.barriers > 0
+          ? share
+          : std::min(share, kInstructionsToLeave * share * inquiry.warps() / total.instructions);
+  inquiry.scale_all(1 - wasted,
+                    {&C::instructions, &C::logic_instructions, &C::multiply_instructions,
+                     &C::data_multiplies, &C::float_instructions, &C::shared_load_wavefronts,
+                     &C::shared_store_wavefronts, &C::chain_cycles});
+  inquiry.scale_grid(1 - share);
+}
+
 void small_blocks(Inquiry& inquiry) {
   const int threads = inquiry.launch.threads_a_block();
   if (!inquiry.presses(Limit::BlockRate) || threads > 128) return;
@@ -162,7 +185,7 @@ void serial_loads(Inquiry& inquiry) {
       fmt::format("A warp makes {} trips to memory one after another, of about {:.0f} cycles each.",
                   figure(trips), inquiry.device.dram_latency_cycles),
       "Issue several loads before the first is used: unroll the loop, load into registers ahead of "
-      "any store or branch, and mark pointers __restrict__.");
+      "any store or branch.");
   inquiry.scale_all(std::max(0.25, 1 / trips), {&C::round_trips});
 }
 
@@ -174,6 +197,7 @@ std::vector<Suspect> execution_suspects() {
           {"division", division, false},
           {"idle-lanes", idle_lanes, false},
           {"barriers", many_barriers, false},
+          {"idle-blocks", idle_blocks, true},
           {"small-blocks", small_blocks, false},
           {"low-occupancy", low_occupancy, false},
           {"serial-loads", serial_loads, false}};

@@ -101,7 +101,9 @@ void uncoalesced(Inquiry& inquiry) {
 // Four elements an access also means a quarter of the threads.
 void narrow_accesses(Inquiry& inquiry) {
   const Counters& total = inquiry.total;
-  const bool short_lived = total.barriers == 0 && total.global_requests() <= 8 * inquiry.warps() &&
+  const bool short_lived = total.barriers == 0 &&
+                           total.idle_blocks < 0.4 * inquiry.launch.blocks() &&
+                           total.global_requests() <= 8 * inquiry.warps() &&
                            (inquiry.presses(Limit::Latency) || inquiry.presses(Limit::BlockRate));
   double widened = 0;
   for (LineProfile& line : inquiry.launch.lines) {

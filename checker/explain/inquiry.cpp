@@ -21,7 +21,7 @@ void Inquiry::trim_overhead(double share) {
     line.counters.instructions -= share * overhead_of(line.counters);
     scale(line.counters, 1 - share, {&Counters::logic_instructions, &Counters::chain_cycles});
     line.counters.multiply_instructions -=
-        share / 2 * (line.counters.multiply_instructions - line.counters.dot_instructions);
+        share * (line.counters.multiply_instructions - line.counters.data_multiplies);
   }
 }
 
@@ -30,11 +30,10 @@ void Inquiry::scale_grid(double factor) {
                  1, 1};
 }
 
-// Integer multiplies serve for addresses and for sums alike, so half of them are counted.
 double overhead_of(const Counters& c) {
   return std::max(0.0, c.instructions - c.memory_requests() - c.float_instructions -
                            c.double_instructions - c.special_instructions - c.double_conversions -
-                           (c.multiply_instructions + c.dot_instructions) / 2);
+                           c.data_multiplies);
 }
 
 std::string figure(double value) {

@@ -30,7 +30,7 @@ std::string describe(const Mismatch& mismatch) {
       c.expected[i], digits);
   if (c.tolerance[i] > 0) text += fmt::format(" (within {:.2g})", c.tolerance[i]);
   if (c.wrong_values > 1) text += fmt::format(", and {} more values are wrong", c.wrong_values - 1);
-  if (!mismatch.pattern.empty()) text += ". The pattern is " + mismatch.pattern;
+  if (!mismatch.pattern.empty()) text += ". Pattern: " + mismatch.pattern;
   return text;
 }
 

@@ -52,6 +52,7 @@ void explain_benchmarks(const Lab& lab, const Sampled& sampled, const CheckOptio
     const Traffic job = traffic_of(lab, cases[i]);
     result.explanations.push_back(explain(sampled.benchmarks[i], options.profile, &job));
     result.explanations.back().benchmark = cases[i].name;
+    result.explanations.back().at_floor &= result.verdict == Verdict::Correct;
     if (i > 0) add_further_causes(result.explanations[0], result.explanations[i]);
   }
 }

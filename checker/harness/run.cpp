@@ -61,6 +61,7 @@ RunResult run_program(const RunOptions& options) {
   Tidings tidings = simulation.read();
   judge(result, tidings, process, event, options);
   result.explanation = explain(std::move(tidings.launches), options.profile, nullptr);
+  result.explanation.at_floor &= result.verdict == Verdict::Correct;
   result.profile = options.profile;
   result.printed = process.output();
   for (Finding& finding : result.findings) {

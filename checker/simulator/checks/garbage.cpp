@@ -221,6 +221,9 @@ bool Garbage::check_escape(const Op& op, const Origin& origin) {
 
 void Garbage::report(const Op& op, const Origin& origin, Use use) {
   Block& block = warp_.block();
+  // A -G build makes a branch of every ?:, so the optimised build alone judges what memory steers.
+  const bool from_memory = origin.source == Source::Shared || origin.source == Source::Global;
+  if (use == Use::Branch && from_memory && block.program().debug) return;
   const Kind kind = origin.source == Source::Shuffle ? Kind::WarpMask : Kind::Uninitialized;
   Finding* finding =
       block.launch().note_finding(kind, origin.site, 0, block.index(), origin.thread);

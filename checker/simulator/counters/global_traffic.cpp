@@ -74,7 +74,12 @@ class GlobalCounter : public Observer {
 
   void on_block_start() override {
     ++epoch_;
+    idle_ = true;
     last_fetch_.clear();
+  }
+
+  void on_block_end() override {
+    ledger_.lines[ledger_.kernel_site].counters.idle_blocks += idle_ ? 1 : 0;
   }
 
   void on_access(Warp& warp, const Access& access) override {
@@ -209,6 +214,7 @@ class GlobalCounter : public Observer {
   }
 
   void touch(Region& region, uint64_t sector, FootprintPage::Use use) {
+    idle_ = false;
     const uint64_t offset = std::max(sector * kSectorBytes, region.base) - region.base;
     const uint64_t burst = offset % FootprintPage::kSize / FootprintPage::kBurst;
     std::atomic<uint64_t>& word = footprint_.directory(region).page(offset).bursts[use][burst / 64];
@@ -227,6 +233,7 @@ class GlobalCounter : public Observer {
   Readers* readers_;
   std::vector<Cached> cache_ = std::vector<Cached>(size_t{1} << kCacheBits);
   uint32_t epoch_ = 0;
+  bool idle_ = true;
   std::map<int, Corner> last_fetch_;  // by warp
 };
 

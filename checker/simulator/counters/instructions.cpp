@@ -19,7 +19,7 @@ void count_op(const Op& op, const Tally& tally, Counters& counters) {
   if (op.unit == Unit::Double) counters.double_instructions += count;
   if (op.unit == Unit::Special)
     (op.doubles ? counters.double_conversions : counters.special_instructions) += count;
-  if (op.form == Form::Dot) counters.dot_instructions += count;
+  if (op.unit == Unit::Multiply && op.on_data && !op.divides) counters.data_multiplies += count;
   if (op.divides) counters.division_instructions += count;
   if (op.flow == Flow::Branch) counters.branches += static_cast<double>(tally.warps);
   if (op.flow == Flow::Barrier) counters.barriers += count;

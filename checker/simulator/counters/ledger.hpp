@@ -17,7 +17,7 @@ struct Ledger {
   };
 
   explicit Ledger(const Program& program)
-      : lines(program.sites.size()), waits(program.ops.size()) {}
+      : lines(program.sites.size()), waits(program.ops.size()), kernel_site(program.kernel_site) {}
 
   Line& line(Warp& warp, const Op& op) { return lines[warp.site_of(op)]; }
   double& waits_at(Warp& warp, const Op& op) {
@@ -43,6 +43,7 @@ struct Ledger {
 
   std::vector<Line> lines;    // for each site
   std::vector<double> waits;  // for each op: its requests that went past the L1 cache
+  Site kernel_site;
 };
 
 // Which parts of global memory a launch touched.

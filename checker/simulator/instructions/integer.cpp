@@ -286,7 +286,7 @@ void dot_product(Decoder& d) {
   if (d.name() == "dp2a")
     run = d.take_one_of({"lo", "hi"}) == 1 ? dot_handler<int16_t, 2>(a, b)
                                            : dot_handler<int16_t, 0>(a, b);
-  emit_plain(d, run, kU32, {kU32, kU32, kU32}, Unit::Multiply, Spread::Scaled, Form::Dot);
+  emit_plain(d, run, kU32, {kU32, kU32, kU32}, Unit::Multiply, Spread::Scaled);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <unordered_set>
 #include "simulator/program/passes.hpp"
 
 namespace warplab::sim {
@@ -41,6 +42,17 @@ void note_unrolling(std::vector<Op>& ops, size_t end, const std::vector<VirtualR
   for (auto op = first; op != last; ++op) op->unrolled = 4;
 }
 
+// One pass is enough, since blocks are in order.
+void note_data(std::vector<Op>& ops) {
+  std::unordered_set<Reg> data;
+  for (Op& op : ops) {
+    op.on_data = std::any_of(op.in.begin(), op.in.begin() + op.ins,
+                             [&](Reg reg) { return data.count(reg) > 0; });
+    if (op.on_data || (op.form == Form::Load && !op.in_frame) || op.unit == Unit::Texture)
+      data.insert(op.out.begin(), op.out.begin() + op.outs);
+  }
+}
+
 }  // namespace
 
 void fold_costs(std::vector<Op>& ops, const std::vector<VirtualReg>& regs) {
@@ -50,6 +62,7 @@ void fold_costs(std::vector<Op>& ops, const std::vector<VirtualReg>& regs) {
     Op* writer = nullptr;  // if it could still be folded into its reader
   };
   for (size_t i = 0; i < ops.size(); ++i) note_unrolling(ops, i, regs);
+  note_data(ops);
   std::unordered_map<Reg, Uses> uses;
   for (const Op& op : ops) {
     for (int i = 0; i < op.ins; ++i) ++uses[op.in[i]].reads;

@@ -83,7 +83,6 @@ enum class Form : uint8_t {
   Atomic,
   Fence,
   Shuffle,
-  Dot,
 };
 
 struct Op {
@@ -102,6 +101,7 @@ struct Op {
   uint8_t weight = 1;    // the machine instructions that it becomes
   bool doubles = false;  // a conversion to or from double
   bool divides = false;
+  bool on_data = false;  // an input comes from memory, so it is no index arithmetic
   uint8_t unrolled = 1;  // how many turns of its loop the assembler runs together
   Form form = Form::Other;
 

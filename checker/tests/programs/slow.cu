@@ -56,6 +56,10 @@ __global__ void one_block(const float* in, float* out) {
   for (int i = id(); i < kSize; i += blockDim.x) out[i] = in[i];  // cause: low-occupancy
 }
 
+__global__ void mostly_idle(const float* in, float* out) {  // cause: idle-blocks
+  if (id() < kSize / 4) out[id()] = in[id()];
+}
+
 __global__ void through_a_texture(cudaTextureObject_t texture, float* out) {
   float sum = 0;
   for (int i = 0; i < 17; ++i) sum += tex1Dfetch<float>(texture, id() + i);  // cause: texture-rate
@@ -93,6 +97,7 @@ int main(int argc, char** argv) {
                             lanes_take_turns, one_total, by_bytes, empty_if})
     add(kernel, in, kSize / 256);
   add(one_block, in, 1);
+  add(mostly_idle, in, kSize / 32);
   add(through_a_texture, texture, kSize / 256);
   return run_one_of(cases, argc, argv);
 }

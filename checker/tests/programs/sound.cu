@@ -66,6 +66,15 @@ __global__ void unused_halo(int* in, int* out) {
   out[id()] = threadIdx.x > 0 ? left : 7;
 }
 
+__global__ void selects_on_unused_cells(int* in, int* out) {
+  __shared__ int tile[32];
+  if (threadIdx.x < 20) tile[threadIdx.x] = in[id()];
+  __syncthreads();
+  const int value = tile[threadIdx.x] > 3 ? tile[threadIdx.x] * 3 : -1;
+  __syncthreads();
+  if (threadIdx.x < 20) out[id()] = value;
+}
+
 struct Padded {
   char tag;
   int value;
@@ -134,6 +143,7 @@ int main(int argc, char** argv) {
                                 launching(maximum_by_compare_and_swap, 4, 64),
                                 launching(neighbouring_bytes, 3, 3, 0, 0x03020100),
                                 launching(unused_halo, 1, 32, 0, 7),
+                                launching(selects_on_unused_cells, 1, 32, 5, 15),
                                 launching(copies_padding, 1, 32, 1, 31),
                                 launching(partial_warp, 1, 32, 0, 190),
                                 launching(two_buffers, 1, 64, 63, 2016),
