@@ -11,7 +11,7 @@ namespace warplab {
 namespace {
 
 std::string ratio(double count, double of) {
-  return count == 0 || of == 0 ? "" : figure(count / of);
+  return of == 0 || count < 0.05 * of ? "" : figure(count / of);
 }
 
 // "8 (4)": what a request takes, and the fewest that it could.
