@@ -67,6 +67,7 @@ class RaceCheck : public Observer {
   void on_block_start() override {
     on_block_barrier();
     recent_stores_.clear();
+    furthest_ = {};
     for (std::vector<RecentLoad>& loads : recent_loads_) loads.clear();
   }
 
@@ -146,8 +147,18 @@ class RaceCheck : public Observer {
     return seen == Watched;
   }
 
+  // A thread that works its way through a large array is slow, but not endless.
+  void note_advance(const Access& access) {
+    uint64_t& furthest = furthest_[(access.region.serial >> 32U) % furthest_.size()];
+    const uint64_t address = access.request.address[first_lane(access.lanes)];
+    if (address <= furthest) return;
+    furthest = address;
+    block_.note_progress();
+  }
+
   void on_global(Warp& warp, const Access& access) {
     GlobalShadow::Pages::Directory& directory = cursor_.directory(access.region);
+    note_advance(access);
     if (!is_watched(directory.state, access)) return;
     RaceJudge judge(warp, access, global_.touches, global_source_.touch(warp, *access.request.op),
                     1, recent_stores_);
@@ -201,6 +212,7 @@ class RaceCheck : public Observer {
   bool shared_written_ = false;  // since the last barrier
   std::vector<PutOff> put_off_;
   RecentStores recent_stores_;
+  std::array<uint64_t, 16> furthest_{};
   std::array<std::vector<RecentLoad>, limits::kThreadsPerBlock / kLanes> recent_loads_;
 };
 

@@ -136,6 +136,21 @@ __global__ void long_but_finite(int* in, int* out) {
   *out = static_cast<int>(state % 4);
 }
 
+__global__ void one_thread_reads_it_all(const char* bytes, int count, int* out) {
+  int sum = 0;
+  for (int i = 0; i < count; ++i) sum += bytes[i] != 0 ? 1 : 0;
+  *out = sum;
+}
+
+bool read_serially(int* /*in*/, int* out) {
+  constexpr int kBytes = 2'000'000;
+  char* bytes = nullptr;
+  cudaMalloc(&bytes, kBytes);
+  cudaMemset(bytes, 1, kBytes);
+  one_thread_reads_it_all<<<1, 1>>>(bytes, kBytes, out);
+  return value_at(out) == kBytes;
+}
+
 int main(int argc, char** argv) {
   const std::vector<Case> cases{launching(spin_lock_in_a_warp, 2, 64, 0, 8128),
                                 launching(last_block_adds_up, 8, 64, 0, 1792),
@@ -151,6 +166,7 @@ int main(int argc, char** argv) {
                                 launching(shared_histogram, 1, 128, 3, 16),
                                 launching(everyone_raises_a_flag, 8, 128, 0, 1),
                                 launching(long_but_finite, 1, 1, 0, 1),
+                                read_serially,
                                 [](int* /*in*/, int* out) {
                                   return cudaMalloc(&out, size_t{1} << 40U) ==
                                          cudaErrorMemoryAllocation;
