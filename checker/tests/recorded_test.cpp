@@ -1,6 +1,7 @@
 // The simulator against what the same programs printed on an H100. programs/record.sh records.
 #include <cmath>
 
+#include "build_config.hpp"
 #include "support/parallel.hpp"
 #include "tests/helpers.hpp"
 
@@ -36,6 +37,10 @@ TEST_CASE("instructions, textures and runtime calls give what an H100 gave") {
     CHECK(results[i].exit_code == 0);
     if (files[i].stem() != "runtime_errors")
       CHECK_MESSAGE(results[i].findings.empty(), shown(results[i]));
+    // The records are from CUDA 13, which gave a launch of a bad shape another code.
+    if (starts_with(config::kNvccVersion, "12"))
+      results[i].printed =
+          replace_all(results[i].printed, "cudaErrorInvalidConfiguration", "cudaErrorInvalidValue");
     const std::vector<std::string> ours = split(results[i].printed, '\n');
     const std::vector<std::string> theirs =
         split(read_file(fs::path(files[i]).replace_extension(".txt")), '\n');
