@@ -9,12 +9,12 @@ namespace warplab {
 namespace {
 
 constexpr double kAtFloor = 1.2;  // times the floor; the estimate cannot tell anything closer
-constexpr double kWorthMending = 1.03;
 constexpr size_t kCausesShown = 3;
 
 // Launches of one kernel and shape, for which the first stands.
 struct Group {
   const LaunchProfile* first = nullptr;
+  double first_us = 0;
   double weight = 0;  // their time, over the first's
 };
 
@@ -30,9 +30,9 @@ std::vector<Group> group_launches(const Profiles& launches, const DeviceProfile&
     if (launch.lines.empty()) continue;
     const size_t place =
         places.try_emplace({launch.kernel, launch.grid, launch.block}, groups.size()).first->second;
-    if (place == groups.size()) groups.push_back({&launch});
-    groups[place].weight +=
-        estimate(launch, device).time_us / estimate(*groups[place].first, device).time_us;
+    const double time_us = estimate(launch, device).time_us;
+    if (place == groups.size()) groups.push_back({&launch, time_us});
+    groups[place].weight += time_us / groups[place].first_us;
   }
   return groups;
 }

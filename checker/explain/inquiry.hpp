@@ -11,6 +11,8 @@
 
 namespace warplab {
 
+constexpr double kWorthMending = 1.03;  // the least speedup that counts as a gain
+
 class Inquiry {
  public:
   struct Charge {

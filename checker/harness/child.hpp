@@ -14,6 +14,10 @@ namespace warplab {
 // Thrown when the student's code crashes, hangs or leaves a CUDA error. The child is then useless.
 struct ChildFailure {
   Outcome outcome;
+
+  const std::string& reason() const {
+    return outcome.findings.empty() ? outcome.problem : outcome.findings[0].message;
+  }
 };
 
 struct Device {

@@ -67,10 +67,7 @@ Sampled sample_benchmarks(const Lab& lab, const fs::path& module, const Simulato
       sampled.benchmarks.push_back(std::move(tidings.launches));
     }
   } catch (const ChildFailure& failure) {
-    const Outcome& outcome = failure.outcome;
-    return {{},
-            "the full size fails: " +
-                (outcome.findings.empty() ? outcome.problem : outcome.findings[0].message)};
+    return {{}, "the full size fails: " + failure.reason()};
   }
   return sampled;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include "lab/catalog.hpp"
+#include "report/explanation_text.hpp"
 #include "report/terminal.hpp"
 #include "support/text.hpp"
 
@@ -74,8 +75,7 @@ std::string hint_text(const CheckResult& result, const std::optional<HintTopic>&
                    [](const TargetResult& target) { return target.value && !target.met(); });
   if (!result.findings.empty()) text += outcome_text({result.verdict, {result.findings[0]}}, style);
   if (missed != result.targets.end())
-    text += fmt::format("  {} {} (yours: {:.3g})\n", style.tick(false), missed->name,
-                        missed->value.value_or(0));
+    text += fmt::format("  {} {}\n", style.tick(false), target_words(*missed));
   text += "\n";
   for (const std::string& line : split(trim(topic->levels[level - 1]), '\n')) {
     if (!starts_with(line, "```")) text += (line.empty() ? "" : "  ") + printable(line) + "\n";

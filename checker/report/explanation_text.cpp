@@ -34,8 +34,12 @@ std::string title_words(const Cause& cause) {
                                  : fmt::format("{} (with {})", cause.title, cause.benchmark);
 }
 
+std::string target_words(const TargetResult& target) {
+  return fmt::format("{} (yours: {:.3g})", target.name, target.value.value_or(0));
+}
+
 std::string gain_words(const Cause& cause) {
-  if (cause.speedup < 1.03) return "Mending it gains little until the rest is mended.";
+  if (cause.speedup < kWorthMending) return "Mending it gains little until the rest is mended.";
   return fmt::format("Mended alone, it would run an estimated {:.{}f}× as fast.", cause.speedup,
                      cause.speedup < 2 ? 2 : 1);
 }
@@ -183,8 +187,7 @@ std::string targets_text(const CheckResult& result, const Style& style) {
   if (result.targets.empty() || !result.targets[0].value) return "";
   std::string text = "\n";
   for (const TargetResult& target : result.targets) {
-    text += fmt::format("  {} {} (yours: {:.3g})\n", style.tick(target.met()), target.name,
-                        target.value.value_or(0));
+    text += fmt::format("  {} {}\n", style.tick(target.met()), target_words(target));
   }
   if (!result.speeds.empty())
     text += fmt::format("  {} stretch goal: within 10% of the reference{}\n",

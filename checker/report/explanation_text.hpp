@@ -8,6 +8,7 @@ namespace warplab {
 
 std::string title_words(const Cause& cause);
 std::string gain_words(const Cause& cause);
+std::string target_words(const TargetResult& target);
 // The estimate and the limit that binds, or that the floor is reached.
 std::string summary_words(const Explanation& explanation, const std::string& device);
 

@@ -101,9 +101,8 @@ std::string explain_html(const CheckResult& result, const DeviceProfile& device)
   }
   for (const TargetResult& target : result.targets) {
     if (target.value)
-      html += paragraph_html(fmt::format("{} {} (yours: {:.3g})",
-                                         target.met() ? "✓ Met:" : "✗ Missed:", target.name,
-                                         *target.value));
+      html += paragraph_html(
+          fmt::format("{} {}", target.met() ? "✓ Met:" : "✗ Missed:", target_words(target)));
   }
   if (!result.explanations.empty()) html += explanation_html(result.explanations[0], device);
   return page(result.lab, html);

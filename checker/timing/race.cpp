@@ -19,9 +19,7 @@ void on_our_behalf(const std::string& name, Work work) {
   try {
     work();
   } catch (const ChildFailure& failure) {
-    const Outcome& outcome = failure.outcome;
-    throw Error("the {} failed on this GPU: {}", name,
-                outcome.findings.empty() ? outcome.problem : outcome.findings[0].message);
+    throw Error("the {} failed on this GPU: {}", name, failure.reason());
   }
 }
 
