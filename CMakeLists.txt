@@ -37,7 +37,6 @@ find_package(nlohmann_json 3.9 REQUIRED)
 find_package(doctest REQUIRED)
 # nvcc may be a script that calls the real one, so its own folder says nothing of the toolkit's.
 set(WARPLAB_CUDA_TOOLKIT "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}" CACHE INTERNAL "")
-get_filename_component(WARPLAB_CUDA_LIBRARIES "${CUDA_cudart_LIBRARY}" DIRECTORY)
 
 # Aggregates here leave their trailing members to their defaults on purpose.
 add_compile_options(

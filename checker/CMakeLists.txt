@@ -27,8 +27,8 @@ target_link_libraries(warplab_analysis PUBLIC warplab_support)
 add_subdirectory(simulator)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
-  calibration/*.cpp compile/*.cpp course/*.cpp explain/*.cpp harness/*.cpp image/*.cpp
-  lab/*.cpp lessons/*.cpp report/*.cpp timing/*.cpp)
+  archive/*.cpp calibration/*.cpp compile/*.cpp course/*.cpp explain/*.cpp harness/*.cpp image/*.cpp
+  grading/*.cpp grading/*/*.cpp editions/*.cpp sandbox/*.cpp lab/*.cpp lessons/*.cpp report/*.cpp timing/*.cpp)
 add_library(warplab_core STATIC ${core_sources})
 target_link_libraries(warplab_core PUBLIC warplab_analysis)
 
@@ -38,6 +38,21 @@ if(WARPLAB_STB)
   target_include_directories(warplab_core SYSTEM PRIVATE "${WARPLAB_STB}")
   target_compile_definitions(warplab_core PUBLIC WARPLAB_HAS_STB)
 endif()
+
+# Likewise only graders need these two: for archives, and for a rubric of their own.
+find_package(LibArchive 3)
+if(LibArchive_FOUND)
+  target_link_libraries(warplab_core PRIVATE LibArchive::LibArchive)
+  target_compile_definitions(warplab_core PUBLIC WARPLAB_HAS_LIBARCHIVE)
+endif()
+find_path(WARPLAB_TOML toml++/toml.h)
+if(WARPLAB_TOML)
+  target_include_directories(warplab_core SYSTEM PRIVATE "${WARPLAB_TOML}")
+  target_compile_definitions(warplab_core PUBLIC WARPLAB_HAS_TOML)
+endif()
+
+add_executable(warplab-confine sandbox/confine/main.cpp sandbox/confine/system_calls.cpp)
+target_link_libraries(warplab-confine PRIVATE warplab_headers)
 
 add_library(warplab_stopwatch OBJECT runner/stopwatch.cu)
 target_link_libraries(warplab_stopwatch PUBLIC warplab_headers CUDA::cudart)
@@ -53,9 +68,14 @@ add_library(warplab_cli STATIC ${cli_sources})
 target_link_libraries(warplab_cli PUBLIC warplab_core PRIVATE CLI11::CLI11)
 add_executable(warplab)
 target_link_libraries(warplab PRIVATE warplab_cli warplab_labs)
-add_dependencies(warplab warplab-probe warplab-runner warplab_simulator)
+# An RPATH also serves what libarchive needs in turn, where the launcher had to unpack that.
+target_link_options(warplab PRIVATE LINKER:--disable-new-dtags)
+add_dependencies(warplab warplab-confine warplab-probe warplab-runner warplab_simulator)
 
 set(WARPLAB_COURSE "${PROJECT_SOURCE_DIR}")
 include(labs.cmake)
 
-add_subdirectory(tests)
+# A student edition has none, since they need the solutions.
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/tests")
+  add_subdirectory(tests)
+endif()

@@ -50,7 +50,7 @@ CheckResult check_one(const Lab& lab, const Options& options, CheckOptions how) 
   const StatusLine status;
 
   how.progress = [&](const std::string& work) { status.show(lab.name + ": " + work); };
-  const fs::path file = options.file.empty() ? current_file(lab) : fs::path(options.file);
+  const fs::path file = current_file(lab, options.file);
   CheckResult result = check(lab, load_source(file), how);
   try {
     if (!how.explain_wrong) record_check(lab, result);

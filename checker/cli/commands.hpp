@@ -29,6 +29,16 @@ struct Options {
   std::vector<std::string> arguments;  // after "--"
   std::optional<double> host_seconds;
   bool debug = false;
+
+  std::string rubric;
+  std::string roster;
+  std::string column;
+  std::string gradescope;
+  std::string job;
+  std::string edition;
+  std::optional<int> jobs;
+  bool slurm = false;
+  bool weak_sandbox = false;
 };
 
 int next_command(const Options& options);
@@ -48,5 +58,12 @@ int start_command(const Options& options);
 int reset_command(const Options& options);
 int list_command(const Options& options);
 int doctor_command(const Options& options);
+int init_command(const Options& options);
+int export_command(const Options& options);
+int grade_command(const Options& options);
+// What `grade` runs in other processes: one job, a Slurm task's jobs, and the reports after them.
+int grade_one_command(const Options& options);
+int grade_task_command(const Options& options);
+int grade_reports_command(const Options& options);
 
 }  // namespace warplab

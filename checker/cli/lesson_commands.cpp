@@ -12,6 +12,7 @@
 #include "report/terminal.hpp"
 #include "support/error.hpp"
 #include "support/paths.hpp"
+#include "support/text.hpp"
 
 namespace warplab {
 namespace {
@@ -26,9 +27,7 @@ int image_command(const Options& options) {
   const Lab& lab = find_lab(options.lab);
   const Output output(options.json);
   if (!lab.photo_case) throw Error("{} does not work on pictures", lab.name);
-  std::string extension = fs::path(options.out).extension();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  if (extension != ".png")
+  if (lower_case(fs::path(options.out).extension()) != ".png")
     throw Error("the result is a PNG, so give it a name that ends in .png, not {}", options.out);
   const Photo photo = read_photo(options.picture);
   if (fs::exists(options.out) && fs::equivalent(options.picture, options.out))
@@ -37,9 +36,8 @@ int image_command(const Options& options) {
   {
     const StatusLine status;
     status.show(lab.name + ": filtering " + photo.shape.name());
-    filtered = filter_photo(
-        lab, load_source(options.file.empty() ? current_file(lab) : fs::path(options.file)), photo,
-        wants_gpu(options));
+    filtered =
+        filter_photo(lab, load_source(current_file(lab, options.file)), photo, wants_gpu(options));
   }
   if (filtered.photo) write_png(options.out, *filtered.photo);
   output.text(photo_text(filtered.result, filtered.photo ? options.out : "", output.style()));

@@ -5,6 +5,8 @@
 
 #include "build_config.hpp"
 #include "cli/commands.hpp"
+#include "cli/completion.hpp"
+#include "cli/output.hpp"
 #include "report/style.hpp"
 #include "support/interrupt.hpp"
 
@@ -26,6 +28,8 @@ class CommandLine {
     add_student_commands();
     add_run();
     add_course_commands();
+    add_grading();
+    add_editions();
   }
 
   int run(int argc, char** argv) {
@@ -39,7 +43,9 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? 0 : kUsageOrSetUp;
     }
-    return chosen_(options_);
+    if (!app_.got_subcommand("completion")) return chosen_(options_);
+    Output("").text(completion_script(app_));
+    return 0;
   }
 
  private:
@@ -129,6 +135,59 @@ class CommandLine {
     json(add("doctor", "Diagnose the set-up", doctor_command));
   }
 
+  void add_grading() {
+    CLI::App* grade = add("grade", "Grade a whole class", grade_command);
+    grade->add_option("SUBMISSIONS", options_.file, "The platform's download, or a folder")
+        ->required();
+    grade->add_option("--lab", options_.lab, "The lab that was set")->required();
+    grade->add_option("--out", options_.out, "The folder for the results; a rerun goes on from it")
+        ->required();
+    grade->add_option("--roster", options_.roster, "The platform's sheet of students, to fill in");
+    grade->add_option("--column", options_.column, "The roster's column for these grades");
+    rubric(grade);
+    grade->add_flag("--slurm", options_.slurm, "Do the work as a Slurm job array");
+    grade
+        ->add_option_function<int>(
+            "--jobs", [this](int jobs) { options_.jobs = jobs; },
+            "Submissions at a time (default: one for each core)")
+        ->check(CLI::Range(1, 1024));
+    grade->add_flag("--weak-sandbox", options_.weak_sandbox,
+                    "Do without namespaces, where the machine allows none");
+    grade->add_option("--gradescope", options_.gradescope,
+                      "For one submission, write Gradescope's results to this file");
+    seed(grade, "A secret seed for the data");
+    on(grade);
+    json(grade);
+
+    for (const auto& [name, handler] : {std::pair{"grade-one", grade_one_command},
+                                        {"grade-task", grade_task_command},
+                                        {"grade-reports", grade_reports_command}}) {
+      CLI::App* inner = add(name, "", handler)->group("");
+      inner->add_option("DIR", options_.out)->required();
+      inner->add_option("JOB", options_.job);
+    }
+  }
+
+  void add_editions() {
+    CLI::App* init = add("init", "Make a workspace with the labs in it", init_command);
+    init->add_option("DIR", options_.out, "A new or empty folder")->required();
+
+    CLI::App* edition =
+        add("export", "Make the course without its solutions, or an autograder", export_command);
+    edition->add_option("KIND", options_.edition, "What to make")
+        ->required()
+        ->check(CLI::IsMember({"student", "gradescope"}));
+    edition->add_option("DIR", options_.out, "The folder to write")->required();
+    edition->add_option("--lab", options_.lab,
+                        "For Gradescope, the one lab (default: a zip for each)");
+    rubric(edition);
+
+    add("completion", "Print a script that completes these commands in bash or zsh", nullptr);
+  }
+
+  void rubric(CLI::App* command) {
+    command->add_option("--rubric", options_.rubric, "A TOML file of weights, cases and limits");
+  }
   CLI::App* add(const char* name, const char* description, Handler handler) {
     return app_.add_subcommand(name, description)->footer("")->callback([this, handler] {
       chosen_ = handler;
@@ -156,17 +215,15 @@ class CommandLine {
     command->add_option("--profile", options_.profile,
                         "Estimate for the GPU of this file from `calibrate` (default: an H100)");
   }
-  void seed(CLI::App* command) {
+  void seed(CLI::App* command,
+            const char* description = "Replay the random data of an earlier run") {
     const auto digits = [](const std::string& text) {
       const bool whole = !text.empty() && text.size() <= 19 &&
                          text.find_first_not_of("0123456789") == std::string::npos;
       return std::string(whole ? "" : "must be a whole number of at most 19 digits");
     };
     const auto store = [this](const std::string& text) { options_.seed = std::stoull(text); };
-    command
-        ->add_option_function<std::string>("--seed", store,
-                                           "Replay the random data of an earlier run")
-        ->check(digits);
+    command->add_option_function<std::string>("--seed", store, description)->check(digits);
   }
 
   CLI::App app_{"warplab: learn why a GPU kernel is slow", "lab"};

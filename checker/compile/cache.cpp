@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
@@ -28,8 +27,9 @@ std::optional<Built> look_up(const fs::path& entry) {
 
 }  // namespace
 
-Built cached_build(const std::string& key, const std::function<Built(const fs::path&)>& build) {
-  const fs::path entry = cache_folder() / content_hash(key);
+Built cached_build(const fs::path& cache, const std::string& key,
+                   const std::function<Built(const fs::path&)>& build) {
+  const fs::path entry = cache / content_hash(key);
   const FileLock lock(entry / "lock");
   if (std::optional<Built> earlier = look_up(entry)) return *earlier;
 

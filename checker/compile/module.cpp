@@ -9,8 +9,8 @@
 namespace warplab {
 namespace {
 
-CompileOptions lab_options(const Lab& lab, std::vector<std::string> flags) {
-  return {std::move(flags), {lab_folder(lab), course_folder() / "common"}};
+CompileOptions lab_options(const Lab& lab, std::vector<std::string> flags, const Sandbox* sandbox) {
+  return {std::move(flags), {lab_folder(lab), course_folder() / "common"}, {}, sandbox};
 }
 
 // The linker's complaint, in the student's terms.
@@ -42,35 +42,55 @@ std::string borrowed_solution(const Source& source, const Built& object) {
 }
 
 Built build_module(const Lab& lab, const Source& source, const std::vector<std::string>& flags,
-                   std::vector<std::string> libraries) {
-  Built object = compile(source, lab_options(lab, flags));
+                   const std::vector<std::string>& libraries, const Sandbox* sandbox) {
+  Built object = compile(source, lab_options(lab, flags, sandbox));
   if (!object.ok()) return object;
   if (std::string refusal = borrowed_solution(source, object); !refusal.empty()) {
     return {{}, std::move(refusal)};
   }
-  libraries.insert(libraries.end(), {"-shared", "-Wl,--no-undefined", "-Wl,-Bsymbolic"});
-  const Built module =
-      link({object.product, tools_folder() / "drivers" / (lab.name + ".o")}, libraries);
-  if (!module.ok()) return {{}, explain_link_failure(lab, module.diagnostics)};
+  Built module = link_module(lab, object.product, libraries, sandbox);
+  if (!module.ok()) return module;
   return {module.product, object.diagnostics, object.includes};
+}
+
+std::string machine_code_for(int capability) {
+  return fmt::format("-gencode=arch=compute_{0},code=sm_{0}", capability);
 }
 
 }  // namespace
 
+Built link_module(const Lab& lab, const fs::path& object, std::vector<std::string> libraries,
+                  const Sandbox* sandbox) {
+  libraries.insert(libraries.end(), {"-shared", "-Wl,--no-undefined", "-Wl,-Bsymbolic"});
+  Built module = link({object, tools_folder() / "drivers" / (lab.name + ".o")}, libraries, sandbox);
+  if (!module.ok()) module.diagnostics = explain_link_failure(lab, module.diagnostics);
+  return module;
+}
+
 Built build_for_gpu(const Lab& lab, const Source& source, int capability,
-                    const std::vector<std::string>& libraries) {
-  const std::string target = fmt::format("-gencode=arch=compute_{0},code=sm_{0}", capability);
+                    const std::vector<std::string>& libraries, const Sandbox* sandbox) {
   return build_module(lab, source,
-                      {target, "-c", "-O3", "-lineinfo", "--extended-lambda", "-Xcompiler=-fPIC"},
-                      libraries);
+                      {machine_code_for(capability), "-c", "-O3", "-lineinfo", "--extended-lambda",
+                       "-Xcompiler=-fPIC"},
+                      libraries, sandbox);
 }
 
-Built build_for_simulator(const Lab& lab, const Source& source) {
-  return build_module(lab, source, simulator_flags(), {});
+Built build_for_simulator(const Lab& lab, const Source& source, const Sandbox* sandbox) {
+  return build_module(lab, source, simulator_flags(), {}, sandbox);
 }
 
-Built build_debug_ptx(const Lab& lab, const Source& source) {
-  return compile(source, lab_options(lab, debug_ptx_flags()));
+Built build_debug_ptx(const Lab& lab, const Source& source, const Sandbox* sandbox) {
+  return compile(source, lab_options(lab, debug_ptx_flags(), sandbox));
+}
+
+Built build_portable_object(const Lab& lab, const Source& source) {
+  // Machine code runs on later GPUs of its family, and the driver compiles the PTX for later ones.
+  return compile(source,
+                 lab_options(lab,
+                             {machine_code_for(75), machine_code_for(80),
+                              "-gencode=arch=compute_90,code=[compute_90,sm_90]", "--no-compress",
+                              "-c", "-O3", "--extended-lambda", "-Xcompiler=-fPIC"},
+                             nullptr));
 }
 
 int launch_line(const Source& source) {

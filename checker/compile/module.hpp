@@ -8,10 +8,16 @@ namespace warplab {
 
 // For a GPU of that compute capability (90 for 9.0). `libraries` are further linker flags.
 Built build_for_gpu(const Lab& lab, const Source& source, int capability,
-                    const std::vector<std::string>& libraries = {});
+                    const std::vector<std::string>& libraries = {},
+                    const Sandbox* sandbox = nullptr);
 
-Built build_for_simulator(const Lab& lab, const Source& source);
-Built build_debug_ptx(const Lab& lab, const Source& source);
+Built build_for_simulator(const Lab& lab, const Source& source, const Sandbox* sandbox = nullptr);
+Built build_debug_ptx(const Lab& lab, const Source& source, const Sandbox* sandbox = nullptr);
+
+// An object file for every GPU that we support, with nothing in it of the source's text.
+Built build_portable_object(const Lab& lab, const Source& source);
+Built link_module(const Lab& lab, const fs::path& object, std::vector<std::string> libraries = {},
+                  const Sandbox* sandbox = nullptr);
 
 // Where the file defines `launch`: the line to blame when no better one is known.
 int launch_line(const Source& source);

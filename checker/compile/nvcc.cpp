@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <set>
 
-#include "build_config.hpp"
 #include "compile/cache.hpp"
+#include "sandbox/sandbox.hpp"
 #include "support/error.hpp"
 #include "support/paths.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
+#include "support/toolchain.hpp"
 
 namespace warplab {
 namespace {
@@ -22,15 +23,15 @@ std::string as_c_string(const std::string& text) {
 // nvcc pastes its arguments into shell commands and splits them at commas. So it only ever sees
 // names that we made: a copy of the source, which a #line points back to the original, a header
 // with the defines, and links to the include folders.
-fs::path stage_text(const std::string& text, const char* name) {
-  const fs::path copy = cache_folder() / "staged" / content_hash(text) / name;
+fs::path stage_text(const fs::path& cache, const std::string& text, const char* name) {
+  const fs::path copy = cache / "staged" / content_hash(text) / name;
   if (!fs::exists(copy) || read_file(copy) != text) write_file(copy, text);
   return copy;
 }
 
-fs::path stage_folder(const fs::path& folder) {
+fs::path stage_folder(const fs::path& cache, const fs::path& folder) {
   const fs::path real = fs::absolute(folder);
-  const fs::path link = cache_folder() / "staged" / content_hash(real.string());
+  const fs::path link = cache / "staged" / content_hash(real.string());
   std::error_code already_there;
   fs::create_directory_symlink(real, link, already_there);
   return link;
@@ -73,31 +74,57 @@ std::string without_chatter(const std::string& output) {
   return kept;
 }
 
-Built run_tool(Command command, const fs::path& product, const fs::path& scratch) {
-  command.arguments.insert(command.arguments.end(), {"-o", product.string()});
-  command.environment = {{"TMPDIR", scratch.string()}, {"LC_ALL", "C"}};
-  const Finished finished = run_to_end(command, kCompileSeconds);
-  if (finished.event == Process::Event::OutOfTime) {
-    return {{}, fmt::format("The compiler was stopped after {} s.\n", kCompileSeconds)};
-  }
-  if (finished.event == Process::Event::OutOfMemory) {
-    return {{}, "The compiler was stopped for using too much memory.\n"};
-  }
-  if (finished.succeeded()) return {product, without_chatter(finished.output)};
-  if (finished.exit_code >= 127 && finished.exit_code != 255) {
-    throw Error("{} failed with status {}. Run `lab doctor`.\n{}", command.arguments[0],
-                finished.exit_code, finished.output);
+// A submission's products must not be seen by another, nor outlast its grading.
+fs::path cache_of(const Sandbox* sandbox) {
+  return sandbox != nullptr ? sandbox->cache() : cache_folder();
+}
+
+void throw_if_machine_failed(const std::string& tool, const Finished& finished,
+                             const std::vector<fs::path>& folders) {
+  Sandbox::throw_if_broken(finished.output);
+  const bool killed = contains(finished.output, "died due to signal 9") ||
+                      contains(finished.output, "Killed signal terminated program");
+  if (killed || finished.exit_code == 128 + SIGKILL)
+    throw Error("{} was killed, most likely because this machine ran out of memory", tool);
+  if (finished.exit_code == 126 || finished.exit_code == 127) {
+    throw Error("{} failed with status {}. Run `lab doctor`.\n{}", tool, finished.exit_code,
+                finished.output);
   }
   constexpr uintmax_t kLowSpace = 8 << 20;
-  for (const fs::path& folder : {scratch, product.parent_path()}) {
-    if (fs::space(folder).available < kLowSpace) {
+  for (const fs::path& folder : folders) {
+    if (contains(finished.output, "No space left on device") ||
+        fs::space(folder).available < kLowSpace) {
       throw Error("cannot compile: the disk that holds {} is full", folder.string());
     }
   }
-  return {{}, without_chatter(finished.output)};
+}
+
+Built run_tool(Command command, const fs::path& product, const fs::path& scratch,
+               const Sandbox* sandbox) {
+  const std::string tool = command.arguments[0];
+  const fs::path output = sandbox != nullptr ? scratch / "product" : product;
+  command.arguments.insert(command.arguments.end(), {"-o", output.string()});
+  command.environment = {{"TMPDIR", scratch.string()}, {"LC_ALL", "C"}};
+  if (sandbox != nullptr) sandbox->confine(command, scratch);
+  const Finished finished = run_to_end(command, kCompileSeconds);
+  if (finished.event == Process::Event::OutOfTime)
+    return {{}, fmt::format("The compiler was stopped after {} s.\n", kCompileSeconds)};
+  if (!finished.excess.empty())
+    return {{}, fmt::format("The compiler was stopped for {}.\n", finished.excess)};
+  if (!finished.succeeded()) {
+    throw_if_machine_failed(tool, finished, {scratch, product.parent_path()});
+    return {{}, without_chatter(finished.output)};
+  }
+  if (output != product) fs::rename(output, product);
+  return {product, without_chatter(finished.output)};
 }
 
 }  // namespace
+
+const fs::path& Built::required(const fs::path& source) const {
+  if (!ok()) throw Error("{} does not compile:\n{}", display_path(source), diagnostics);
+  return product;
+}
 
 std::vector<std::string> simulator_flags() {
   // The simulator runs the PTX, and reads each kernel's register count from the machine code. The
@@ -130,46 +157,52 @@ std::vector<std::string> undefined_names(const std::string& diagnostics) {
 }
 
 Built compile(const Source& source, const CompileOptions& options) {
+  const fs::path cache = cache_of(options.sandbox);
   const std::string line = fmt::format("#line 1 \"{}\"\n", as_c_string(source.path.string()));
   const char* name = source.host_only() ? "source.cpp" : "source.cu";
-  const fs::path staged =
-      stage_text(line + source.text + "\n", source.path.extension() == ".c" ? "source.c" : name);
+  const fs::path staged = stage_text(cache, line + source.text + "\n",
+                                     source.path.extension() == ".c" ? "source.c" : name);
 
-  Command command{{config::kNvcc, "-ccbin", config::kHostCompiler, "-std=c++17", staged.string()}};
+  Command command{
+      {toolchain().nvcc, "-ccbin", toolchain().host_compiler, "-std=c++17", staged.string()}};
   std::vector<std::string>& arguments = command.arguments;
   arguments.insert(arguments.end(), options.flags.begin(), options.flags.end());
   // The source's own folder serves only #include "...", as it would for the original.
-  const std::string beside = stage_folder(source.path.parent_path()).string();
+  const std::string beside = stage_folder(cache, source.path.parent_path()).string();
   arguments.push_back("-Xcompiler=\"-iquote" + beside + "\"");
   for (const fs::path& folder : options.include_folders) {
-    arguments.push_back("-I" + stage_folder(folder).string());
+    arguments.push_back("-I" + stage_folder(cache, folder).string());
   }
   if (!options.defines.empty()) {
-    arguments.insert(arguments.end(),
-                     {"-include", stage_text(define_lines(options.defines), "defines.h").string()});
+    arguments.insert(
+        arguments.end(),
+        {"-include", stage_text(cache, define_lines(options.defines), "defines.h").string()});
   }
 
-  return cached_build(config::kNvccVersion + join(arguments, "\n"), [&](const fs::path& product) {
-    const TemporaryFolder scratch;
-    const fs::path rule = scratch.path() / "rule";
-    arguments.insert(arguments.end(), {"-MD", "-MF", rule.string()});
-    Built built = run_tool(command, product, scratch.path());
-    if (built.ok()) built.includes = headers_in(read_file(rule));
-    // The text that was compiled is in the key already.
-    built.includes.erase(std::remove(built.includes.begin(), built.includes.end(), source.path),
-                         built.includes.end());
-    std::vector<fs::path> folders = options.include_folders;
-    folders.push_back(source.path.parent_path());
-    for (const fs::path& folder : folders) {
-      built.diagnostics =
-          replace_all(built.diagnostics, stage_folder(folder).string(), folder.string());
-    }
-    return built;
-  });
+  return cached_build(
+      cache, toolchain().runtime.string() + join(arguments, "\n"), [&](const fs::path& product) {
+        const TemporaryFolder scratch;
+        const fs::path rule = scratch.path() / "rule";
+        arguments.insert(arguments.end(), {"-MD", "-MF", rule.string()});
+        Built built = run_tool(command, product, scratch.path(), options.sandbox);
+        if (built.ok()) built.includes = headers_in(read_file(rule));
+        // The text that was compiled is in the key already.
+        built.includes.erase(std::remove(built.includes.begin(), built.includes.end(), source.path),
+                             built.includes.end());
+        std::vector<fs::path> folders = options.include_folders;
+        folders.push_back(source.path.parent_path());
+        for (const fs::path& folder : folders) {
+          built.diagnostics =
+              replace_all(built.diagnostics, stage_folder(cache, folder).string(), folder.string());
+        }
+        return built;
+      });
 }
 
-Built link(const std::vector<fs::path>& objects, const std::vector<std::string>& flags) {
-  Command command{{config::kHostCompiler}};
+Built link(const std::vector<fs::path>& objects, const std::vector<std::string>& flags,
+           const Sandbox* sandbox) {
+  const std::string libraries = toolchain().libraries();
+  Command command{{toolchain().host_compiler}};
   std::vector<std::string>& arguments = command.arguments;
   std::string contents;
   for (const fs::path& object : objects) {
@@ -178,13 +211,14 @@ Built link(const std::vector<fs::path>& objects, const std::vector<std::string>&
   }
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   // RUNPATH, unlike RPATH, gives way to LD_LIBRARY_PATH.
-  arguments.insert(arguments.end(), {"-L", config::kCudaLibraries, "-lcudart", "-pthread",
-                                     "-Xlinker", "--enable-new-dtags", "-Xlinker", "-rpath",
-                                     "-Xlinker", config::kCudaLibraries});
-  return cached_build(contents + join(arguments, "\n"), [&](const fs::path& product) {
-    const TemporaryFolder scratch;
-    return run_tool(command, product, scratch.path());
-  });
+  arguments.insert(arguments.end(),
+                   {"-L", libraries, "-lcudart", "-pthread", "-Xlinker", "--enable-new-dtags",
+                    "-Xlinker", "-rpath", "-Xlinker", libraries});
+  return cached_build(cache_of(sandbox), contents + join(arguments, "\n"),
+                      [&](const fs::path& product) {
+                        const TemporaryFolder scratch;
+                        return run_tool(command, product, scratch.path(), sandbox);
+                      });
 }
 
 }  // namespace warplab

@@ -21,7 +21,8 @@ struct Source {
 // Reads a CUDA file, or a known-wrong edit (.edit) applied to its base.
 Source load_source(const fs::path& path);
 
-// UTF-8 with "\n" endings, from UTF-8 or UTF-16 with any endings.
-std::string decode_text(const std::string& bytes);
+// For quoting. A file that has gone has no lines, and its line is "".
+std::vector<std::string> lines_of(const fs::path& file);
+std::string line_of(const fs::path& file, int number);
 
 }  // namespace warplab

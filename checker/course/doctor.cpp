@@ -2,18 +2,19 @@
 
 #include <functional>
 
-#include "build_config.hpp"
 #include "harness/check.hpp"
 #include "harness/gpu.hpp"
 #include "lab/catalog.hpp"
+#include "sandbox/sandbox.hpp"
 #include "support/error.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
+#include "support/toolchain.hpp"
 
 namespace warplab {
 namespace {
 
-std::string version_of(const char* program) {
+std::string version_of(const std::string& program) {
   const Finished finished = run_to_end({{program, "--version"}}, 30);
   if (!finished.succeeded()) throw Error("{} does not run: {}", program, finished.output);
   for (const std::string& line : split(finished.output, '\n')) {
@@ -36,6 +37,12 @@ std::string gpu() {
   if (!found.device) throw Error("{}", found.why_not);
   return fmt::format("{}, compute capability {}.{}", found.device->name,
                      found.device->capability / 10, found.device->capability % 10);
+}
+
+std::string sandbox() {
+  const std::string why_not = why_no_namespaces();
+  if (!why_not.empty()) throw Error("{}. Only `grade` needs it", why_not);
+  return "bubblewrap works, for `grade`";
 }
 
 std::string trial_check() {
@@ -62,11 +69,12 @@ std::vector<Diagnosis> diagnose_setup() {
       all.push_back({subject, false, required, error.what()});
     }
   };
-  examine("nvcc", true, [] { return version_of(config::kNvcc); });
-  examine("C++ compiler", true, [] { return version_of(config::kHostCompiler); });
+  examine("nvcc", true, [] { return version_of(toolchain().nvcc); });
+  examine("C++ compiler", true, [] { return version_of(toolchain().host_compiler); });
   examine("cache", true, [] { return writable(cache_folder()); });
   examine("progress", false, [] { return writable(state_folder()); });
   examine("GPU", false, gpu);
+  examine("sandbox", false, sandbox);
   examine("a whole check", true, trial_check);
   return all;
 }

@@ -24,9 +24,7 @@ std::string run_on_gpu(const Experiment& experiment) {
   Built built =
       compile(load_source(experiment.file), {{"-c", "-O2", target}, {course_folder() / "common"}});
   if (built.ok()) built = link({built.product}, {});
-  if (!built.ok())
-    throw Error("{} does not compile:\n{}", display_path(experiment.file), built.diagnostics);
-  const Finished finished = run_to_end({{built.product.string()}}, 300);
+  const Finished finished = run_to_end({{built.required(experiment.file).string()}}, 300);
   if (!finished.succeeded())
     throw Error("the experiment {} failed: {}", experiment.name, finished.output);
   return finished.output;
@@ -52,6 +50,7 @@ std::vector<Experiment> find_experiments(const std::string& word) {
         word == short_name(experiment.lab))
       found.push_back(experiment);
   }
+  if (names.empty()) throw Error("this edition has no experiments: they come with the solutions");
   if (found.empty())
     throw Error("there is no experiment \"{}\". They are: {}", word, join(names, ", "));
   return found;

@@ -1,7 +1,7 @@
 #include "course/hints.hpp"
 
-#include "compile/source.hpp"
 #include "lab/catalog.hpp"
+#include "support/encoding.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
 

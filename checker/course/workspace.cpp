@@ -2,13 +2,31 @@
 
 #include <fmt/format.h>
 
+#include "course/editor.hpp"
+#include "editions/course_files.hpp"
 #include "lab/catalog.hpp"
+#include "support/error.hpp"
+#include "support/paths.hpp"
 
 namespace warplab {
 
+void make_workspace(const fs::path& folder) {
+  require_empty(folder);
+  const fs::path course = original_course_folder();
+  for (const fs::path& file : course_files(
+           course, {"README.md", ".gitignore", "common", "docs", "labs", "slides", "solutions"})) {
+    if (file.extension() != ".cpp") copy_course_file(course / file, folder / file);
+  }
+  write_compile_commands(fs::canonical(folder));
+  write_file(folder / kWorkspaceMark, "{\"format\": 1}\n");
+}
+
 bool start_lab(const Lab& lab) {
+  if (is_installed() && course_folder() == original_course_folder())
+    throw Error("this is not a workspace. Make one with `warplab init DIR`, and go into it");
   if (fs::exists(fs::symlink_status(student_file(lab)))) return false;
   write_file(student_file(lab), read_file(starter_file(lab)));
+  write_compile_commands(course_folder());
   return true;
 }
 

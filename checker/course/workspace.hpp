@@ -14,4 +14,7 @@ bool start_lab(const Lab& lab);
 // Makes kernel.cu the starter again. Returns the backup, if there was any work to keep.
 std::optional<fs::path> reset_lab(const Lab& lab);
 
+// Copies the course, without the checker's own source, into a new or empty folder.
+void make_workspace(const fs::path& folder);
+
 }  // namespace warplab

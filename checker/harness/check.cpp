@@ -9,6 +9,7 @@
 #include "harness/on_simulator.hpp"
 #include "harness/sampling.hpp"
 #include "support/text.hpp"
+#include "timing/race.hpp"
 
 namespace warplab {
 namespace {
@@ -27,6 +28,8 @@ void check_on_both(const Lab& lab, const Source& source, const CheckOptions& opt
   }
   result.notes = simulated.notes;
   result.targets = simulated.targets;
+  result.targets_judged = simulated.targets_judged;
+  result.dodged = simulated.dodged;
   result.explanations = simulated.explanations;
   result.estimated_for = simulated.estimated_for;
   check_on_gpu(lab, source, options, result);
@@ -69,13 +72,17 @@ CheckResult check(const Lab& lab, const Source& source, const CheckOptions& opti
     if (no_gpu)
       result.notes.push_back("This ran on the simulator, since " + find_gpu().why_not + ".");
     check_on_simulator(lab, source, options, result);
-    if (result.verdict == Verdict::Correct && !result.explanations.empty()) {
-      options.progress("estimating the starter and the reference");
-      result.speeds = estimated_speeds(lab, result.explanations, options.profile);
-    }
   } else {
     require_gpu("--on gpu");
     check_on_both(lab, source, options, result);
+    if (!can_race(lab))
+      result.notes.emplace_back(
+          "Speeds are estimates, since this course has its references only for another version of "
+          "CUDA.");
+  }
+  if (result.verdict == Verdict::Correct && result.speeds.empty() && !result.explanations.empty()) {
+    options.progress("estimating the starter and the reference");
+    result.speeds = estimated_speeds(lab, result.explanations, options.profile);
   }
   if (result.verdict != Verdict::Correct) {
     for (TargetResult& target : result.targets) target.value.reset();

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "compile/source.hpp"
+#include "compile/nvcc.hpp"
 #include "harness/result.hpp"
 
 namespace warplab {
@@ -25,6 +25,12 @@ struct CheckOptions {
   bool explain_wrong = false;  // profile the benchmarks even if the output is wrong
   DeviceProfile profile = h100_profile();
   Progress progress = [](const std::string&) {};
+
+  // For grading.
+  int rounds = 1;            // of the small cases, each with other data
+  std::vector<Shape> sizes;  // of further cases
+  const Sandbox* sandbox = nullptr;
+  fs::path gpu_lock;  // if there is one, it is held while the GPU is in use
 };
 
 // Gives findings that have no line the line of `launch`.

@@ -7,8 +7,11 @@
 #include <array>
 #include <cstring>
 
+#include "sandbox/sandbox.hpp"
 #include "support/error.hpp"
 #include "support/paths.hpp"
+#include "support/text.hpp"
+#include "support/toolchain.hpp"
 
 namespace warplab {
 namespace {
@@ -19,6 +22,7 @@ using protocol::Verb;
 constexpr double kStudentSeconds = 10;  // for one call of theirs, and again for its kernels
 constexpr double kOurSeconds = 120;
 constexpr double kSimulatedSeconds = 60;  // for the kernels of one call
+constexpr double kGradedSeconds = 240;    // the same, in a sandbox
 
 std::string text_of(const Reply& reply) {
   return {reply.text, strnlen(reply.text, sizeof reply.text)};
@@ -26,7 +30,7 @@ std::string text_of(const Reply& reply) {
 
 }  // namespace
 
-Child::Child(const std::optional<SimulatorSetup>& setup) {
+Child::Child(const std::optional<SimulatorSetup>& setup, const Sandbox* sandbox) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw Error("cannot make a socket pair: {}", std::strerror(errno));
@@ -37,15 +41,22 @@ Child::Child(const std::optional<SimulatorSetup>& setup) {
     Command command{{(tools_folder() / "warplab-runner").string()}};
     command.descriptors = {theirs.get()};
     if (setup) {
-      allowance_.excused = [&simulation = simulation_.emplace(*setup, command)] {
+      allowance_.excused = [&simulation = simulation_.emplace(*setup, command, sandbox)] {
         return simulation.busy();
       };
     }
+    // The runner knows where the runtime was when it was built, and an installed copy may be
+    // elsewhere.
+    if (!setup && is_installed())
+      command.environment["LD_LIBRARY_PATH"] =
+          join({toolchain().libraries(), environment("LD_LIBRARY_PATH")},
+               environment("LD_LIBRARY_PATH").empty() ? "" : ":");
+    if (sandbox != nullptr) sandbox->confine(command, scratch_.emplace().path(), !setup);
     process_ = std::make_unique<Process>(command);
   }
   enter(Phase::Starting);
   const Reply hello = await_reply();
-  device_ = {text_of(hello), static_cast<int>(hello.value)};
+  device_ = {text_of(hello), static_cast<int>(hello.value), hello.devices};
 }
 
 void Child::set_effort(sim::Effort effort) {
@@ -92,7 +103,7 @@ void Child::prepare(const protocol::Call& call) {
 }
 
 void Child::launch(const protocol::Call& call) {
-  ask(Phase::Launching, {Verb::Launch}, &call, sizeof call);
+  downloaded_ = ask(Phase::Launching, {Verb::Launch}, &call, sizeof call).value;
   enter(Phase::Running);
   await_reply();
 }
@@ -109,7 +120,7 @@ protocol::Timing Child::time_floor(Floor floor, size_t bytes_moved) {
 void Child::enter(Phase phase) {
   phase_ = phase;
   allowance_.seconds = phase <= Phase::Ours ? kOurSeconds : kStudentSeconds;
-  allowance_.excused_seconds = kSimulatedSeconds;
+  allowance_.excused_seconds = scratch_ ? kGradedSeconds : kSimulatedSeconds;
 }
 
 Reply Child::ask(Phase phase, const protocol::Request& request, const void* payload, size_t size) {
@@ -154,6 +165,8 @@ void Child::fail(Process::Event event) {
   if (phase_ == Phase::Starting) {
     throw Error("the runner {} as it started. {}", process_->ending(), printed());
   }
+  if (scratch_ && process_->killed_from_outside())
+    throw Error("its process was killed, most likely because this machine ran out of memory");
   fail_if_explained();
   constexpr std::array kDoing{"",
                               "between calls",
@@ -168,6 +181,9 @@ void Child::fail(Process::Event event) {
                  fmt::format("a kernel was still running after {} s. Look for a loop that never "
                              "ends, or a wait that nobody answers",
                              kStudentSeconds)});
+  } else if (allowance_.excused_seconds < 0 && scratch_) {
+    // An endless kernel is found by its steps. A grade must not hang on this machine's speed.
+    throw Error("its kernels did not end within {} s on this machine's simulator", kGradedSeconds);
   } else if (allowance_.excused_seconds < 0) {
     outcome.fail(
         Verdict::Timeout,
@@ -175,10 +191,9 @@ void Child::fail(Process::Event event) {
   } else if (event == Process::Event::OutOfTime) {
     outcome.fail(Verdict::Timeout,
                  fmt::format("Your code was stopped {} after {} s.", doing, kStudentSeconds));
-  } else if (event == Process::Event::OutOfMemory) {
-    outcome.fail(
-        Verdict::Crashed,
-        fmt::format("Your code was stopped {} for using over 8 GB of host memory.", doing));
+  } else if (event != Process::Event::Exited) {
+    outcome.fail(Verdict::Crashed,
+                 fmt::format("Your code was stopped {} for {}.", doing, process_->excess(event)));
   } else {
     outcome.fail(Verdict::Crashed, fmt::format("Your code {} {}.", process_->ending(), doing));
   }

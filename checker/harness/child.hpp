@@ -23,13 +23,14 @@ struct ChildFailure {
 struct Device {
   std::string name;
   int capability = 0;  // 90 for 9.0
+  int count = 0;       // of all the GPUs that can be used
 };
 
 class Child {
  public:
   // Starts a runner on the GPU, or with a set-up on the simulator. Throws Error, with the runtime's
   // reason, if there is no GPU to use.
-  explicit Child(const std::optional<SimulatorSetup>& setup = {});
+  explicit Child(const std::optional<SimulatorSetup>& setup = {}, const Sandbox* sandbox = nullptr);
 
   bool simulated() const { return simulation_.has_value(); }
   // What the simulator has said since the last call; nothing on a GPU.
@@ -52,6 +53,8 @@ class Child {
 
   void prepare(const protocol::Call& call);
   void launch(const protocol::Call& call);
+  // The bytes that the last launch() copied from the device to the host. For the simulator only.
+  uint64_t downloaded() const { return downloaded_; }
   protocol::Timing time(const protocol::Call& call);
   protocol::Timing time_floor(Floor floor, size_t bytes_moved);
 
@@ -69,11 +72,13 @@ class Child {
   [[noreturn]] void fail(const protocol::Reply& reply);
 
   std::optional<Simulation> simulation_;
+  std::optional<TemporaryFolder> scratch_;  // in a sandbox
   Descriptor channel_;
   std::unique_ptr<Process> process_;
   Device device_;
   Phase phase_ = Phase::Starting;
   Allowance allowance_;
+  uint64_t downloaded_ = 0;
 };
 
 }  // namespace warplab

@@ -65,18 +65,19 @@ std::string clearest_pattern(const std::vector<Mismatch>& failures) {
 
 }  // namespace
 
-std::vector<Dataset> small_cases(const Lab& lab, uint64_t seed) {
-  Random random(seed);
-  std::vector<Case> cases = lab.cases(random);
+void for_small_cases(const Lab& lab, const CheckOptions& options,
+                     const std::function<void(const Dataset&)>& run) {
+  Random random(options.seed);
+  std::vector<Case> cases;
+  const auto add = [&](const std::vector<Case>& more) {
+    cases.insert(cases.end(), more.begin(), more.end());
+  };
+  for (int round = 0; round < options.rounds; ++round) add(lab.cases(random));
+  for (const Shape size : options.sizes) add(lab.cases_of_size(size, random));
   std::stable_sort(cases.begin(), cases.end(), [](const Case& a, const Case& b) {
     return a.output().shape.cells() < b.output().shape.cells();
   });
-  std::vector<Dataset> all;
-  all.reserve(cases.size());
-  for (Case& spec : cases) {
-    all.emplace_back(std::move(spec), Random(random.next()), Dataset::Layout::Ragged);
-  }
-  return all;
+  for (Case& spec : cases) run({std::move(spec), Random(random.next()), Dataset::Layout::Ragged});
 }
 
 Dataset counted_dataset(const Lab& lab) {

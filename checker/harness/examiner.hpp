@@ -4,12 +4,14 @@
 #include <functional>
 #include <string>
 
+#include "harness/check.hpp"
 #include "harness/stage.hpp"
 
 namespace warplab {
 
-// The lab's small cases, smallest first, with their data.
-std::vector<Dataset> small_cases(const Lab& lab, uint64_t seed);
+// Calls `run` with each of the lab's small cases and the instructor's, smallest first.
+void for_small_cases(const Lab& lab, const CheckOptions& options,
+                     const std::function<void(const Dataset&)>& run);
 
 // Its data is the same in every check.
 Dataset counted_dataset(const Lab& lab);

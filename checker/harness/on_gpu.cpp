@@ -44,11 +44,12 @@ void check_on_gpu(const Lab& lab, const Source& source, const CheckOptions& opti
   result.on_gpu = true;
   result.device_name = device.name;
   options.progress("compiling for the GPU");
+  const bool timed = options.timed && can_race(lab);
   std::vector<std::future<fs::path>> ours;  // into the cache, while the student's file compiles
   for (const fs::path& file : {reference_file(lab), starter_file(lab)}) {
-    if (options.timed) ours.push_back(std::async(std::launch::async, build_ours, lab, file));
+    if (timed) ours.push_back(std::async(std::launch::async, build_ours, lab, file));
   }
-  const Built built = build_for_gpu(lab, source, device.capability);
+  const Built built = build_for_gpu(lab, source, device.capability, {}, options.sandbox);
   result.diagnostics = built.diagnostics;
   if (!built.ok()) {
     result.verdict = Verdict::CompileError;
@@ -56,14 +57,18 @@ void check_on_gpu(const Lab& lab, const Source& source, const CheckOptions& opti
   }
 
   options.progress("checking the small cases on the GPU");
-  const std::vector<Dataset> cases = small_cases(lab, options.seed);
-  Child child;
+  std::optional<FileLock> turn;
+  if (!options.gpu_lock.empty()) turn.emplace(options.gpu_lock);
+  Child child({}, options.sandbox);
   Examiner examiner(lab, child);
   examiner.attempt("", [&] { child.load(built.product); });
-  for (const Dataset& data : cases) examiner.run(data);
-  result.cases = static_cast<int>(cases.size());
+  result.cases = 0;
+  for_small_cases(lab, options, [&](const Dataset& data) {
+    examiner.run(data);
+    ++result.cases;
+  });
   std::vector<Speed> speeds;
-  if (options.timed && examiner.clean() && result.verdict == Verdict::Correct) {
+  if (timed && examiner.clean() && result.verdict == Verdict::Correct) {
     time_benchmarks(lab, child, examiner, options, speeds);
     result.cases += static_cast<int>(speeds.size());
   }

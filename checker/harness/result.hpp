@@ -94,7 +94,9 @@ struct CheckResult : Outcome {
   std::optional<Mismatch> mismatch;        // the smallest failing case
   std::optional<Mismatch> worst_mismatch;  // the one with the most wrong values
   std::vector<TargetResult> targets;
-  Profiles counted;                       // the launches that the targets were counted on
+  bool targets_judged = false;  // not if the simulator could not run the counted case
+  bool dodged = false;          // the counters, and so any estimate, miss much of its cost
+  Profiles counted;             // the launches that the targets were counted on
   std::vector<Explanation> explanations;  // one for each benchmark
   std::string estimated_for;              // the name of the device profile
   std::vector<Speed> speeds;              // the headline benchmark first

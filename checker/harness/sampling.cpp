@@ -4,6 +4,7 @@
 #include "compile/module.hpp"
 #include "harness/stage.hpp"
 #include "lab/catalog.hpp"
+#include "lab/compiled_reference.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "support/paths.hpp"
@@ -50,10 +51,11 @@ Traffic traffic_of(const Lab& lab, const Case& spec) {
   return {static_cast<double>(bytes_moved(lab, spec)) - written, written};
 }
 
-Sampled sample_benchmarks(const Lab& lab, const fs::path& module, const SimulatorSetup& setup) {
+Sampled sample_benchmarks(const Lab& lab, const fs::path& module, const SimulatorSetup& setup,
+                          const Sandbox* sandbox) {
   Sampled sampled;
   try {
-    Child child(setup);
+    Child child(setup, sandbox);
     child.load(module);
     child.set_effort({false, true, true});
     for (const Case& spec : estimated_cases(lab)) {
@@ -72,17 +74,22 @@ Sampled sample_benchmarks(const Lab& lab, const fs::path& module, const Simulato
   return sampled;
 }
 
+std::string samples_text(const Lab& lab, const fs::path& file) {
+  if (is_withheld(lab, file)) return read_file(reference_samples(lab));
+  const fs::path module = build_for_simulator(lab, load_source(file)).required(file);
+  const Built cached =
+      cached_build(cache_folder(), tools_identity() + content_hash(read_file(module)),
+                   [&](const fs::path& product) {
+                     write_file(product, sample_as_text(lab, file, module));
+                     return Built{product};
+                   });
+  return read_file(cached.product);
+}
+
 std::vector<Profiles> sample_ours(const Lab& lab, const fs::path& file) {
-  const Built module = build_for_simulator(lab, load_source(file));
-  if (!module.ok()) throw Error("{} does not compile:\n{}", display_path(file), module.diagnostics);
-  const Built cached = cached_build(
-      tools_identity() + content_hash(read_file(module.product)), [&](const fs::path& product) {
-        write_file(product, sample_as_text(lab, file, module.product));
-        return Built{product};
-      });
   std::vector<Profiles> benchmarks;
   Profiles launches;
-  for (const std::string& line : split(read_file(cached.product), '\n')) {
+  for (const std::string& line : split(samples_text(lab, file), '\n')) {
     if (line == kEndOfBenchmark) {
       benchmarks.push_back(std::exchange(launches, {}));
     } else {

@@ -15,9 +15,13 @@ struct Sampled {
 std::vector<Case> estimated_cases(const Lab& lab);
 Traffic traffic_of(const Lab& lab, const Case& spec);
 
-Sampled sample_benchmarks(const Lab& lab, const fs::path& module, const SimulatorSetup& setup);
+Sampled sample_benchmarks(const Lab& lab, const fs::path& module, const SimulatorSetup& setup,
+                          const Sandbox* sandbox = nullptr);
 // Of one of the course's own files, from the cache if it is there. Throws Error if it fails.
 std::vector<Profiles> sample_ours(const Lab& lab, const fs::path& file);
+
+// The same, as a student edition ships it in place of the reference.
+std::string samples_text(const Lab& lab, const fs::path& file);
 
 std::vector<Speed> estimated_speeds(const Lab& lab, const std::vector<Explanation>& own,
                                     const DeviceProfile& device);

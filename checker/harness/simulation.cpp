@@ -8,6 +8,7 @@
 #include <array>
 #include <cstring>
 
+#include "sandbox/sandbox.hpp"
 #include "simulator/environment.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
@@ -57,6 +58,24 @@ void take_in(Tidings& tidings, const std::string& subject, const Json& body) {
   }
 }
 
+// A #line can name any file, and reports quote the lines that are named.
+void forget_hidden_files(Tidings& tidings, const Sandbox& sandbox) {
+  const auto vet = [&](auto& place) {
+    if (!sandbox.may_quote(place.file)) place.file.clear();
+  };
+  const auto vet_finding = [&](Finding& finding) {
+    vet(finding);
+    if (finding.other) vet(*finding.other);
+  };
+  for (Finding& finding : tidings.findings) vet_finding(finding);
+  for (Finding& finding : tidings.provisional) vet_finding(finding);
+  if (tidings.last_store) vet(*tidings.last_store);
+  for (LaunchProfile& launch : tidings.launches) {
+    for (LineProfile& line : launch.lines) vet(line);
+    for (DeletedLoad& load : launch.deleted_loads) vet(load);
+  }
+}
+
 std::string at_place(const Finding& event) {
   return event.file.empty() ? "" : fmt::format(" ({}:{})", display_path(event.file), event.line);
 }
@@ -80,23 +99,26 @@ std::string Tidings::why_stopped() const {
   return stopped ? stopped->message + at_place(*stopped) + "." : "";
 }
 
-Simulation::Simulation(const SimulatorSetup& setup, Command& command)
-    : file_(memfd_create("warplab-report", MFD_CLOEXEC)) {
+Simulation::Simulation(const SimulatorSetup& setup, Command& command, const Sandbox* sandbox)
+    : sandbox_(sandbox), file_(memfd_create("warplab-report", MFD_CLOEXEC)) {
   if (write(file_.get(), " ", 1) != 1)
     throw Error("cannot make the simulator's report: {}", std::strerror(errno));
   const fs::path folder = tools_folder() / "simulator";
   if (!fs::is_directory(folder))
     throw Error("the simulator is missing from {}. Build the project again", folder.string());
-  // The loader splits its path at colons, so it gets the folder as an open file.
-  folder_ = Descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   const auto pass = [&](const Descriptor& descriptor) {
     command.descriptors.push_back(descriptor.get());
     return std::to_string(2 + command.descriptors.size());
   };
   std::map<std::string, std::string>& variables = command.environment;
   const std::string usual = environment("LD_LIBRARY_PATH");
+  // The loader splits its path at colons, so it gets the folder as an open file. But from a
+  // sandbox, an open folder would be a way out.
+  if (sandbox == nullptr)
+    folder_ = Descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   variables["LD_LIBRARY_PATH"] =
-      "/proc/self/fd/" + pass(folder_) + (usual.empty() ? "" : ":" + usual);
+      (sandbox != nullptr ? sandbox->simulator().string() : "/proc/self/fd/" + pass(folder_)) +
+      (usual.empty() ? "" : ":" + usual);
   variables[sim::kReportVariable] = pass(file_);
   variables[sim::kLibraryPathsVariable] =
       join({(course_folder() / "common/").string(), (course_folder() / "checker/runner/").string()},
@@ -135,6 +157,7 @@ Tidings Simulation::read() {
     }
     text.erase(0, whole);
   }
+  if (sandbox_ != nullptr) forget_hidden_files(tidings, *sandbox_);
   return tidings;
 }
 

@@ -9,6 +9,8 @@
 
 namespace warplab {
 
+class Sandbox;
+
 struct SimulatorSetup {
   std::vector<fs::path> debug_ptx;  // from -G builds of the same sources
   std::optional<uint64_t> patience;
@@ -34,7 +36,7 @@ struct Tidings {
 class Simulation {
  public:
   // Makes the command load the simulator in place of the CUDA runtime.
-  Simulation(const SimulatorSetup& setup, Command& command);
+  Simulation(const SimulatorSetup& setup, Command& command, const Sandbox* sandbox = nullptr);
 
   // Whether it is running a kernel, which is our time and not the host code's.
   bool busy() const;
@@ -43,6 +45,7 @@ class Simulation {
   Tidings read();
 
  private:
+  const Sandbox* sandbox_;
   Descriptor file_;
   Descriptor folder_;
   size_t position_ = 1;

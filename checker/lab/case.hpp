@@ -24,6 +24,9 @@ struct Shape {
 
   int rows() const { return height * depth; }
   size_t cells() const { return static_cast<size_t>(width) * rows(); }
+  bool fits_in(Shape largest) const {
+    return width <= largest.width && height <= largest.height && depth <= largest.depth;
+  }
   std::string name() const;
 };
 
@@ -84,6 +87,8 @@ struct Case {
 
   const Buffer& output() const { return buffers.back(); }
 };
+
+constexpr Shape kLargestImage{16384, 16384};
 
 // Sizes that break kernels: 1x1, single rows and columns, one less and one more than the usual
 // tiles, and several tiles each way.

@@ -70,7 +70,17 @@ std::vector<fs::path> step_files(const Lab& lab) {
   return files_in(solution_folder(lab) / "steps", ".cu");
 }
 
-fs::path current_file(const Lab& lab) {
+std::vector<fs::path> lab_headers(const Lab& lab) {
+  std::vector<fs::path> headers{lab_folder(lab) / "problem.hpp"};
+  for (const char* extension : {".hpp", ".cuh"}) {
+    for (const fs::path& file : files_in(course_folder() / "common", extension))
+      headers.push_back(file);
+  }
+  return headers;
+}
+
+fs::path current_file(const Lab& lab, const fs::path& named) {
+  if (!named.empty()) return named;
   return fs::exists(student_file(lab)) ? student_file(lab) : starter_file(lab);
 }
 

@@ -27,8 +27,10 @@ fs::path starter_file(const Lab& lab);
 fs::path student_file(const Lab& lab);
 fs::path reference_file(const Lab& lab);
 std::vector<fs::path> step_files(const Lab& lab);
+// All that a student's file may include: the lab's problem.hpp, and the headers of common/.
+std::vector<fs::path> lab_headers(const Lab& lab);
 
-// The student's file if they have started the lab, and otherwise the starter.
-fs::path current_file(const Lab& lab);
+// The file that was named, else the student's if they have started the lab, else the starter.
+fs::path current_file(const Lab& lab, const fs::path& named = {});
 
 }  // namespace warplab

@@ -60,6 +60,10 @@ struct Lab {
   std::function<std::vector<Case>(Random&)> cases;       // small, in any order
   std::function<std::vector<Case>(Random&)> benchmarks;  // too big for L2; the headline first
   std::function<Case(Random&)> counted_case;             // mid-size, for the targets
+  // For the cases that a rubric adds. Gives none for a size that the contract does not allow.
+  std::function<std::vector<Case>(Shape, Random&)> cases_of_size = [](Shape, Random&) {
+    return std::vector<Case>();
+  };
   std::vector<Target> targets;
   std::function<Case(const Photo&, Random&)> photo_case;  // if the lab has a picture to show
   Oracle oracle;

@@ -10,11 +10,6 @@
 namespace warplab {
 namespace {
 
-// These are definitions of links that nothing uses, which Markdown hides. Marp would take a
-// comment for a speaker's note.
-constexpr std::string_view kOpen = "[generated]: <> (";
-constexpr std::string_view kClose = "[end]: <>";
-
 std::vector<fs::path> pages() {
   std::vector<fs::path> found = files_in(course_folder(), ".md");
   for (const char* folder : {"docs", "labs", "solutions", "slides"}) {
@@ -27,9 +22,10 @@ std::vector<fs::path> pages() {
 }
 
 std::vector<std::string> words_in(const std::string& line) {
-  if (line.find_first_of("()", kOpen.size()) != line.size() - 1)
+  if (line.find_first_of("()", kGeneratedOpen.size()) != line.size() - 1)
     throw Error("a parenthesis inside it would make Markdown show it");
-  std::istringstream stream(line.substr(kOpen.size(), line.rfind(')') - kOpen.size()));
+  std::istringstream stream(
+      line.substr(kGeneratedOpen.size(), line.rfind(')') - kGeneratedOpen.size()));
   std::vector<std::string> words;
   for (std::string word; stream >> std::quoted(word);) words.push_back(word);
   return words;
@@ -45,10 +41,10 @@ std::map<fs::path, std::string> generate_course_text(const Checker& checker) {
     std::string text;
     bool inside = false;
     for (const std::string& line : split(read_file(page), '\n')) {
-      if (inside && starts_with(line, kOpen)) break;
-      inside &= line != kClose;
+      if (inside && starts_with(line, kGeneratedOpen)) break;
+      inside &= line != kGeneratedClose;
       if (!inside) text += line + "\n";
-      if (!starts_with(line, kOpen)) continue;
+      if (!starts_with(line, kGeneratedOpen)) continue;
       inside = true;
       try {
         text += "\n" + expand(words_in(line), page, checker, files) + "\n";
@@ -56,7 +52,8 @@ std::map<fs::path, std::string> generate_course_text(const Checker& checker) {
         throw Error("{}: {}: {}", display_path(page), line, error.what());
       }
     }
-    if (inside) throw Error("{}: a generated part has no \"{}\"", display_path(page), kClose);
+    if (inside)
+      throw Error("{}: a generated part has no \"{}\"", display_path(page), kGeneratedClose);
     files[page] = text;
   }
   return files;

@@ -8,6 +8,11 @@
 
 namespace warplab {
 
+// These are definitions of links that nothing uses, which Markdown hides. Marp would take a
+// comment for a speaker's note.
+constexpr std::string_view kGeneratedOpen = "[generated]: <> (";
+constexpr std::string_view kGeneratedClose = "[end]: <>";
+
 // A file's whole check on the simulator.
 using Checker = std::function<const CheckResult&(const Lab&, const fs::path&)>;
 

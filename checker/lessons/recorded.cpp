@@ -28,8 +28,9 @@ Json recorded(const Lab& lab) {
 Rungs versions_of(const Json& ladder) {
   Rungs rungs{{"starter", ladder.at("starter_us")}};
   for (const Json& step : ladder.at("steps"))
-    rungs.emplace_back("step " + replace_all(step.at("name"), "-", " ").insert(1, ":"),
-                       step.at("time_us"));
+    rungs.emplace_back(
+        "step " + replace_all(step.at("name").get<std::string>(), "-", " ").insert(1, ":"),
+        step.at("time_us"));
   rungs.emplace_back("reference", ladder.at("reference_us"));
   return rungs;
 }

@@ -82,8 +82,9 @@ std::string hint_text(const CheckResult& result, const std::optional<HintTopic>&
   }
   if (level < topic->levels.size())
     return text + "\nfor more: " + command_text("hint " + word) + "\n";
-  return text + fmt::format("\nThat was the last. The walkthrough is solutions/{}/README.md\n",
-                            result.lab);
+  const fs::path walkthrough = solution_folder(find_lab(result.lab)) / "README.md";
+  return text + "\nThat was the last." +
+         (fs::exists(walkthrough) ? " The walkthrough is " + display_path(walkthrough) : "") + "\n";
 }
 
 std::string experiment_text(const Experiment& experiment, const std::string& table,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compile/source.hpp"
 #include "report/explanation_text.hpp"
 #include "report/listing_html.hpp"
 #include "report/markup.hpp"
@@ -15,21 +16,16 @@ namespace {
 
 constexpr size_t kMostListings = 24;
 
-std::string paragraph_html(const std::string& text) {
-  return text.empty() ? "" : "<p>" + escaped(text) + "</p>\n";
-}
-
 std::string place_html(const std::string& file, int line, const std::string& anchor = "") {
-  const std::vector<std::string> lines = lines_of(file);
   const std::string place = escaped(fmt::format("{}:{}", fs::path(file).filename().string(), line));
-  return fmt::format(
-      "<p>{} <code>{}</code></p>",
-      anchor.empty() ? place : fmt::format("<a href=\"#{}\">{}</a>", anchor, place),
-      line >= 1 && line <= static_cast<int>(lines.size()) ? escaped(trim(lines[line - 1])) : "");
+  return fmt::format("<p>{} <code>{}</code></p>",
+                     anchor.empty() ? place : fmt::format("<a href=\"#{}\">{}</a>", anchor, place),
+                     escaped(line_of(file, line)));
 }
 
 std::string outcome_html(const Outcome& outcome, const std::string& diagnostics) {
-  std::string html = diagnostics.empty() ? "" : "<pre>" + escaped(diagnostics) + "</pre>\n";
+  std::string html =
+      diagnostics.empty() ? "" : "<pre>" + escaped(quoted_lines(diagnostics, 0, 200)) + "</pre>\n";
   for (const Finding& finding : outcome.findings) {
     html +=
         fmt::format("<div class=\"card finding\"><h3>{}</h3>{}{}{}</div>\n", escaped(finding.kind),
@@ -45,14 +41,11 @@ std::string ladder_html(const std::string& heading,
                         std::vector<std::pair<std::string, double>> rungs) {
   std::stable_sort(rungs.begin(), rungs.end(),
                    [](const auto& a, const auto& b) { return a.second > b.second; });
-  std::string html = "<h2>" + escaped(heading) + "</h2><div class=\"ladder\">";
-  for (const auto& [name, time_us] : rungs) {
-    html += fmt::format(
-        R"(<span>{}</span><span class="time">{}</span><span><span class="bar" style="width:{:.1f}%"></span></span>)",
-        name == "yours" ? "<b>yours</b>" : name, duration_text(time_us),
-        100 * time_us / rungs[0].second);
-  }
-  return html + "</div>\n";
+  std::vector<Bar> bars;
+  bars.reserve(rungs.size());
+  for (const auto& [name, time_us] : rungs)
+    bars.push_back({name == "yours" ? "<b>yours</b>" : name, duration_text(time_us), time_us});
+  return "<h2>" + escaped(heading) + "</h2>" + bars_html(bars);
 }
 
 std::string explanation_html(const Explanation& explanation, const DeviceProfile& device) {
@@ -88,16 +81,20 @@ std::string heading_html(const std::string& name, Verdict verdict, const std::st
 
 }  // namespace
 
-std::string explain_html(const CheckResult& result, const DeviceProfile& device) {
-  std::string html = heading_html(result.lab, result.verdict, result.file) +
-                     outcome_html(result, result.diagnostics);
+std::string check_html(const CheckResult& result, const DeviceProfile& device) {
+  std::string html = outcome_html(result, result.diagnostics);
+  if (!result.printed.empty())
+    html += "<p>Your code printed:</p><pre>" + escaped(quoted_lines(result.printed, 0, 20)) +
+            "</pre>\n";
   if (result.worst_mismatch) html += mismatch_html(*result.worst_mismatch);
   if (!result.speeds.empty()) {
     const Speed& speed = result.speeds[0];
-    html += ladder_html("Estimated times for " + speed.name, {{"starter", speed.starter_us},
-                                                              {"yours", speed.time_us},
-                                                              {"reference", speed.reference_us},
-                                                              {"floor", speed.floor_us}});
+    html +=
+        ladder_html((speed.measured ? "Measured times for " : "Estimated times for ") + speed.name,
+                    {{"starter", speed.starter_us},
+                     {"yours", speed.time_us},
+                     {"reference", speed.reference_us},
+                     {"floor", speed.floor_us}});
   }
   for (const TargetResult& target : result.targets) {
     if (target.value)
@@ -105,7 +102,12 @@ std::string explain_html(const CheckResult& result, const DeviceProfile& device)
           fmt::format("{} {}", target.met() ? "✓ Met:" : "✗ Missed:", target_words(target)));
   }
   if (!result.explanations.empty()) html += explanation_html(result.explanations[0], device);
-  return page(result.lab, html);
+  return html;
+}
+
+std::string explain_html(const CheckResult& result, const DeviceProfile& device) {
+  return page(result.lab,
+              heading_html(result.lab, result.verdict, result.file) + check_html(result, device));
 }
 
 std::string run_html(const RunResult& result, const fs::path& main_file) {

@@ -5,6 +5,9 @@
 
 namespace warplab {
 
+// The body of such a page, without its heading.
+std::string check_html(const CheckResult& result, const DeviceProfile& device);
+
 std::string explain_html(const CheckResult& result, const DeviceProfile& device);
 std::string run_html(const RunResult& result, const fs::path& main_file);
 

@@ -9,17 +9,10 @@ namespace {
 
 constexpr int kFormat = 1;
 
-template <class Items, class Convert>
-Json list(const Items& items, Convert convert) {
-  Json array = Json::array();
-  for (const auto& item : items) array.push_back(convert(item));
-  return array;
-}
-
 // The first item's fields, with the other items under "also".
 template <class Items, class Convert>
 Json headline_and_rest(const Items& items, Convert convert) {
-  Json rest = list(items, convert);
+  Json rest = json_list(items, convert);
   Json first = rest[0];
   rest.erase(0);
   first["also"] = rest;
@@ -79,11 +72,11 @@ Json result_json(const CheckResult& result) {
             {"seed", result.seed},
             {"verdict", name_of(result.verdict)},
             {"cases", result.cases},
-            {"findings", list(result.findings, finding_json)},
+            {"findings", json_list(result.findings, finding_json)},
             {"problem", result.problem},
             {"diagnostics", result.diagnostics},
             {"printed", result.printed.substr(0, kPrintedKept)},
-            {"targets", list(result.targets, target_json)},
+            {"targets", json_list(result.targets, target_json)},
             {"stretch_goal", result.meets_stretch_goal()},
             {"causes", Json::array()},
             {"complete", result.complete()},
@@ -105,8 +98,8 @@ Json ladder_json(const Ladder& ladder) {
           {"floor_us", ladder.floor_us},
           {"starter_us", ladder.starter_us},
           {"reference_us", ladder.reference_us},
-          {"steps", list(ladder.steps, time_json)},
-          {"peers", list(ladder.peers, time_json)}};
+          {"steps", json_list(ladder.steps, time_json)},
+          {"peers", json_list(ladder.peers, time_json)}};
 }
 
 Json lab_bench_json(const BenchResult& result) {
@@ -123,12 +116,12 @@ Json lab_bench_json(const BenchResult& result) {
 std::string check_json(const CheckResult& result) { return dump(result_json(result)); }
 
 std::string check_all_json(const std::vector<CheckResult>& results) {
-  return dump({{"format", kFormat}, {"labs", list(results, result_json)}});
+  return dump({{"format", kFormat}, {"labs", json_list(results, result_json)}});
 }
 
 std::string explain_json(const CheckResult& result, const DeviceProfile& device) {
   Json json = result_json(result);
-  json["benchmarks"] = list(result.explanations, [&](const Explanation& explanation) {
+  json["benchmarks"] = json_list(result.explanations, [&](const Explanation& explanation) {
     Json one{{"benchmark", explanation.benchmark}};
     one.update(explanation_json(explanation));
     one["launches"] = launches_json(explanation.launches, device);
@@ -143,7 +136,7 @@ std::string run_json(const RunResult& result) {
   Json json{{"format", kFormat},
             {"verdict", name_of(result.verdict)},
             {"exit_code", result.exit_code ? Json(*result.exit_code) : Json()},
-            {"findings", list(result.findings, finding_json)},
+            {"findings", json_list(result.findings, finding_json)},
             {"problem", result.problem},
             {"diagnostics", result.diagnostics},
             {"notes", result.notes}};
@@ -153,20 +146,20 @@ std::string run_json(const RunResult& result) {
 }
 
 std::string bench_json(const std::string& gpu, const std::vector<BenchResult>& results) {
-  return dump({{"format", kFormat}, {"gpu", gpu}, {"labs", list(results, lab_bench_json)}});
+  return dump({{"format", kFormat}, {"gpu", gpu}, {"labs", json_list(results, lab_bench_json)}});
 }
 
 std::string experiments_json(const std::string& gpu,
                              const std::vector<std::pair<std::string, std::string>>& tables) {
   const auto convert = [](const auto& table) -> Json {
     return {{"name", table.first},
-            {"rows", list(split(table.second, '\n'),
-                          [](const std::string& line) { return Json(split(line, '\t')); })}};
+            {"rows", json_list(split(table.second, '\n'),
+                               [](const std::string& line) { return Json(split(line, '\t')); })}};
   };
   return dump({{"format", kFormat},
                {"basis", gpu.empty() ? "estimated" : "measured"},
                {"gpu", gpu},
-               {"experiments", list(tables, convert)}});
+               {"experiments", json_list(tables, convert)}});
 }
 
 std::string list_json(const std::vector<Standing>& standings) {
@@ -177,7 +170,7 @@ std::string list_json(const std::vector<Standing>& standings) {
             {"verdict", standing.checked ? Json(standing.verdict) : Json()},
             {"complete", standing.complete}};
   };
-  return dump({{"format", kFormat}, {"labs", list(standings, convert)}});
+  return dump({{"format", kFormat}, {"labs", json_list(standings, convert)}});
 }
 
 std::string doctor_json(const std::vector<Diagnosis>& diagnoses) {
@@ -187,7 +180,7 @@ std::string doctor_json(const std::vector<Diagnosis>& diagnoses) {
             {"required", part.required},
             {"detail", part.detail}};
   };
-  return dump({{"format", kFormat}, {"checks", list(diagnoses, convert)}});
+  return dump({{"format", kFormat}, {"checks", json_list(diagnoses, convert)}});
 }
 
 }  // namespace warplab

@@ -9,7 +9,6 @@
 #include "report/explanation_text.hpp"
 #include "report/markup.hpp"
 #include "report/warp_drawing.hpp"
-#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
@@ -59,14 +58,6 @@ std::string details_of(const LaunchProfile& launch, const LineProfile& line) {
 }
 
 }  // namespace
-
-std::vector<std::string> lines_of(const std::string& file) {
-  try {
-    return split(load_source(file).text, '\n');
-  } catch (const Error&) {
-    return {};
-  }
-}
 
 std::string anchor_of(const LaunchProfile& launch, size_t number, const std::string& file,
                       int line) {

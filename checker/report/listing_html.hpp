@@ -13,7 +13,4 @@ std::string listing_html(const LaunchProfile& launch, size_t number,
 std::string anchor_of(const LaunchProfile& launch, size_t number, const std::string& file,
                       int line);
 
-// None if the file has gone.
-std::vector<std::string> lines_of(const std::string& file);
-
 }  // namespace warplab

@@ -2,20 +2,41 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdint>
 
 #include "report/style.hpp"
+#include "support/encoding.hpp"
 
 namespace warplab {
 
 std::string escaped(std::string_view text) {
   std::string result;
-  for (const char c : printable(text)) {
+  for (const char c : as_utf8(printable(text))) {
     result += std::string_view("&<>\"'").find(c) == std::string_view::npos
                   ? std::string(1, c)
                   : fmt::format("&#{};", int{c});
   }
   return result;
+}
+
+std::string paragraph_html(std::string_view text) {
+  return text.empty() ? "" : "<p>" + escaped(text) + "</p>\n";
+}
+
+std::string bars_html(const std::vector<Bar>& bars) {
+  if (bars.empty()) return "";
+  double longest = 0;
+  for (const Bar& bar : bars) longest = std::max(longest, bar.length);
+  std::string html = R"(<div class="ladder">)";
+  for (const Bar& bar : bars) {
+    html += fmt::format(
+        R"(<span>{}</span><span class="time">{}</span><span>{}</span>)", bar.label, bar.figure,
+        bar.length > 0 ? fmt::format(R"(<span class="bar" style="width:{:.1f}%"></span>)",
+                                     100 * bar.length / longest)
+                       : "");
+  }
+  return html + "</div>\n";
 }
 
 std::string data_url(std::string_view type, std::string_view bytes) {

@@ -8,7 +8,6 @@
 #include "lab/catalog.hpp"
 #include "report/explanation_text.hpp"
 #include "report/mismatch_text.hpp"
-#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
@@ -95,14 +94,9 @@ std::string notes_text(const std::vector<std::string>& notes) {
 }  // namespace
 
 std::string source_line_text(const std::string& file, int line, const Style& style) {
-  std::string code;
-  try {
-    code = trim(load_source(file).line(line));
-  } catch (const Error&) {
-    code = "";  // the file has gone since; its name and line still help
-  }
   const std::string place = fmt::format("{}:{}", fs::path(file).filename().string(), line);
-  return fmt::format("  {}   {}\n", style.bold(printable(place)), printable(code.substr(0, 160)));
+  return fmt::format("  {}   {}\n", style.bold(printable(place)),
+                     printable(line_of(file, line).substr(0, 160)));
 }
 
 std::string outcome_text(const Outcome& outcome, const Style& style) {
@@ -122,9 +116,8 @@ std::string outcome_text(const Outcome& outcome, const Style& style) {
 
 namespace {
 
-std::string verdict_text(const CheckResult& result, const Style& style) {
-  std::string text = heading(result, style);
-  text += diagnostics_text(result.diagnostics);
+std::string evidence_text(const CheckResult& result, const Style& style) {
+  std::string text = diagnostics_text(result.diagnostics);
   text += outcome_text(result, style);
   if (result.mismatch) text += "\n" + mismatch_text(*result.mismatch, style);
   if (!result.printed.empty())
@@ -133,16 +126,28 @@ std::string verdict_text(const CheckResult& result, const Style& style) {
   return text;
 }
 
-}  // namespace
+std::string verdict_text(const CheckResult& result, const Style& style) {
+  return heading(result, style) + evidence_text(result, style);
+}
 
-std::string check_text(const CheckResult& result, const Style& style) {
-  std::string text = verdict_text(result, style);
+std::string advice_text(const CheckResult& result, const Style& style) {
+  std::string text;
   if (!result.explanations.empty()) {
     const Explanation& explanation = result.explanations[0];
     text += explanation.at_floor ? "\n  It is at the floor: there is nothing left to mend.\n"
                                  : causes_text(explanation, 1, style);
   }
-  text += targets_text(result, style);
+  return text + targets_text(result, style);
+}
+
+}  // namespace
+
+std::string feedback_text(const CheckResult& result) {
+  return evidence_text(result, Style()) + advice_text(result, Style()) + notes_text(result.notes);
+}
+
+std::string check_text(const CheckResult& result, const Style& style) {
+  std::string text = verdict_text(result, style) + advice_text(result, style);
   const std::string word = short_name(result.lab);
   if (result.verdict != Verdict::Correct) {
     text += "\n  next: " + command_text("hint " + word) + "\n";

@@ -8,6 +8,8 @@
 namespace warplab {
 
 std::string check_text(const CheckResult& result, const Style& style);
+// The same without the seed, the path or what to type next.
+std::string feedback_text(const CheckResult& result);
 std::string explain_text(const CheckResult& result, const DeviceProfile& device,
                          const Style& style);
 // `written` is "" if there is no picture.

@@ -63,6 +63,7 @@ Reply describe_device() {
   require(cudaFree(nullptr));
   Reply reply;
   std::snprintf(reply.text, sizeof reply.text, "%.190s", device.name);
+  require(cudaGetDeviceCount(&reply.devices));
   reply.value = 10 * device.major + device.minor;
   return reply;
 }
@@ -160,9 +161,11 @@ class Server {
 
   void launch() {
     const std::function<void()> call = bind();
+    const auto downloaded = [&] { return simulator_ != nullptr ? simulator_->downloaded() : 0; };
+    const uint64_t before = downloaded();
     call();
     const cudaError_t launched = cudaGetLastError();
-    send(Reply{});
+    send(Reply{cudaSuccess, {}, downloaded() - before});
     finish(launched);
   }
 

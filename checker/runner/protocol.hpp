@@ -60,12 +60,14 @@ struct Timing {
 };
 
 // The runner's first message is a Reply too: the device's name, and its compute capability (90
-// for 9.0) in `value`.
+// for 9.0) in `value`, and the number of `devices`. Launch's first has the bytes that it
+// downloaded.
 struct Reply {
   int error = 0;  // a cudaError_t
   char text[200] = {};
   uint64_t value = 0;
   Timing timing;
+  int devices = 0;
 };
 
 }  // namespace warplab::protocol

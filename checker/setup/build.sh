@@ -21,10 +21,10 @@ log=$build/setup.log
 find_toolchain
 find_libraries
 
-# CMake cannot follow a checkout that has moved, or a change of compiler.
-configuration="$root|$build|$nvcc|$cxx|$prefixes"
+# CMake cannot follow a checkout that has moved, or a change of compiler or of what is fetched.
+configuration="$root|$build|$nvcc|$cxx|$prefixes|$(cksum <"$setup/dependencies.sh")"
 if [[ ! -f $build/configuration || $(<"$build/configuration") != "$configuration" ]]; then
-  find_stb
+  find_extras
   say "building the checker with $nvcc. The first time takes a few minutes."
   rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles" "$build/configuration"
   generator="Unix Makefiles"

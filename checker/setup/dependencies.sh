@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Finds the compilers and libraries, and fetches what is missing. Sourced by build.sh, which sets
-# $root and $log. The results are $nvcc, $cxx and $prefixes, and cmake on PATH.
+# $root, $build and $log. The results are $nvcc, $cxx and $prefixes, and cmake on PATH.
 # shellcheck disable=SC2034,SC2154
 
 deps=${WARPLAB_DEPS:-$root/.deps}
@@ -11,7 +11,8 @@ if [[ $conda_prefix == *[[:space:]]* ]]; then
 fi
 
 # 12.9 runs on every driver from 525 on; 13 would need 580.
-conda_packages=("cuda-nvcc=12.9" cuda-cudart-dev cmake ninja fmt doctest cli11 nlohmann_json)
+conda_packages=("cuda-nvcc=12.9" cuda-cudart-dev cmake ninja fmt doctest cli11 nlohmann_json
+  libarchive tomlplusplus bubblewrap)
 # A header, and the Debian package that has it.
 libraries=(fmt/format.h:libfmt-dev doctest/doctest.h:doctest-dev CLI/CLI.hpp:libcli11-dev
   nlohmann/json.hpp:nlohmann-json3-dev)
@@ -98,15 +99,21 @@ find_toolchain() {
 
 # Unpacks Debian packages into $deps, with package lists of our own so that root is not needed.
 unpack_packages() {
-  local packages=("$@") downloads=$deps/downloads package
+  local packages=("$@") downloads=$deps/downloads package needed
   local apt=(-o "Dir::State::Lists=$deps/lists" -o "Dir::Cache=$downloads" -o Debug::NoLocking=1
     -o Acquire::Retries=1 -o Acquire::http::Timeout=15)
   rm -rf "$downloads"
   mkdir -p "$deps/lists/partial" "$downloads"
   quietly "apt-get update" apt-get "${apt[@]}" update
-  if [[ " $* " == *" libfmt-dev "* ]]; then
-    packages+=("$(apt-cache "${apt[@]}" depends libfmt-dev | awk '/Depends: libfmt/ { print $2 }')")
-  fi
+  # A -dev package links to its library, which comes with whatever it needs that is not installed.
+  for package in "$@"; do
+    [[ $package == libfmt-dev || $package == libarchive-dev ]] || continue
+    package=$(apt-cache "${apt[@]}" depends "$package" |
+      awk -v name="^${package%-dev}[0-9]" '/Depends:/ && $2 ~ name { print $2 }')
+    mapfile -t needed < <(apt-get "${apt[@]}" install --simulate --no-install-recommends "$package" |
+      awk -v own="$package" '$1 == "Inst" && $2 != own && $3 !~ /^\[/ { print $2 }')
+    packages+=("$package" "${needed[@]}")
+  done
   (cd "$downloads" && quietly "the download" apt-get "${apt[@]}" download "${packages[@]}")
   for package in "$downloads"/*.deb; do dpkg -x "$package" "$deps"; done
   rm -rf "$downloads" "$deps/lists"
@@ -119,11 +126,26 @@ has_header() {
 #endif"
 }
 
-# conda-forge lacks stb, and only `lab image` needs it, so failing to get it stops nothing.
-find_stb() {
-  if has_header stb/stb_image.h || ! have apt-get; then return; fi
-  say "unpacking libstb-dev into $deps (no root needed)."
-  (unpack_packages libstb-dev) 2>/dev/null || say "that failed, so \"lab image\" will not work."
+# find_extra HEADER PACKAGE WHAT: only WHAT needs it, so failing to get it stops nothing else.
+find_extra() {
+  if has_header "$1" || ! have apt-get; then return; fi
+  say "unpacking $2 into $deps (no root needed)."
+  (unpack_packages "$2") 2>/dev/null || say "that failed, so $3 will not work."
+}
+
+find_extras() {
+  find_extra stb/stb_image.h libstb-dev '"lab image"'
+  if [[ $prefixes == "$conda_prefix" ]]; then
+    ln -sf "$conda_prefix/bin/bwrap" "$build/bwrap"
+    return
+  fi
+  find_extra archive.h libarchive-dev "grading from archives"
+  find_extra toml++/toml.h libtomlplusplus-dev "grading with a rubric"
+  if ! have bwrap && [[ ! -x $deps/usr/bin/bwrap ]] && have apt-get; then
+    say "unpacking bubblewrap into $deps (no root needed)."
+    (unpack_packages bubblewrap) 2>/dev/null || say "that failed, so grading will have no sandbox."
+  fi
+  ln -sf "$deps/usr/bin/bwrap" "$build/bwrap"
 }
 
 find_libraries() {

@@ -21,7 +21,7 @@ void make_folder(const fs::path& folder) {
   if (error) throw Error("cannot create the folder {}: {}", folder.string(), error.message());
 }
 
-bool write_all(const fs::path& path, std::string_view content) {
+bool write_all(const fs::path& path, std::string_view content, Durability durability) {
   const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (file.get() < 0) return false;
   while (!content.empty()) {
@@ -29,7 +29,7 @@ bool write_all(const fs::path& path, std::string_view content) {
     if (written < 0) return false;
     content.remove_prefix(written);
   }
-  return true;
+  return durability == Durability::Usual || fsync(file.get()) == 0;
 }
 
 }  // namespace
@@ -46,14 +46,15 @@ std::string read_file(const fs::path& path) {
   return content;
 }
 
-void write_file(const fs::path& path, std::string_view content) {
+void write_file(const fs::path& path, std::string_view content, Durability durability) {
   make_folder(path.parent_path());
   // Renaming over a link, a pipe or /dev/stdout would replace it rather than write to it.
   const fs::file_status status = fs::symlink_status(path);
   const bool direct = fs::exists(status) && !fs::is_regular_file(status);
   const fs::path draft =
       direct ? path : fs::path(fmt::format("{}.{}.tmp", path.string(), gettid()));
-  if (write_all(draft, content) && (direct || rename(draft.c_str(), path.c_str()) == 0)) return;
+  if (write_all(draft, content, durability) && (direct || rename(draft.c_str(), path.c_str()) == 0))
+    return;
   const int cause = errno;
   if (!direct) unlink(draft.c_str());
   throw Error("cannot write {}: {}", path.string(), std::strerror(cause));
@@ -106,12 +107,16 @@ Descriptor::~Descriptor() {
   errno = saved;
 }
 
-FileLock::FileLock(const fs::path& path) {
+FileLock::FileLock(const fs::path& path, const std::function<void()>& when_taken) {
   make_folder(path.parent_path());
   file_ = Descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
   while (file_.get() < 0 || flock(file_.get(), LOCK_EX | LOCK_NB) != 0) {
+    // Some clusters' file systems have no locks. Every write is whole, so work is at worst
+    // repeated.
+    if (file_.get() >= 0 && (errno == ENOSYS || errno == ENOLCK)) return;
     if (errno != EWOULDBLOCK)
       throw Error("cannot lock {}: {}", path.string(), std::strerror(errno));
+    if (when_taken) when_taken();
     throw_if_interrupted();
     usleep(10'000);
   }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,8 +13,11 @@ namespace fs = std::filesystem;
 
 std::string read_file(const fs::path& path);
 
+enum class Durability : uint8_t { Usual, ThroughPowerLoss };
+
 // Creates the folder if need be. A reader, or a crash, sees the old file or the whole new one.
-void write_file(const fs::path& path, std::string_view content);
+void write_file(const fs::path& path, std::string_view content,
+                Durability durability = Durability::Usual);
 
 // The files of a folder that end in `extension`, sorted. None if there is no such folder.
 std::vector<fs::path> files_in(const fs::path& folder, std::string_view extension);
@@ -51,7 +56,8 @@ class Descriptor {
 // Waits for, and holds, an exclusive lock among processes.
 class FileLock {
  public:
-  explicit FileLock(const fs::path& path);
+  // `when_taken` is called while another process has it, and may throw.
+  explicit FileLock(const fs::path& path, const std::function<void()>& when_taken = {});
 
  private:
   Descriptor file_;

@@ -21,6 +21,8 @@ void catch_interrupts() {
   }
 }
 
+void forget_interrupt() { received_signal = 0; }
+
 void throw_if_interrupted() {
   if (received_signal != 0) throw Interrupted{received_signal};
 }

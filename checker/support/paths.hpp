@@ -5,17 +5,23 @@
 
 namespace warplab {
 
-// Holds labs/, solutions/ and common/. WARPLAB_COURSE overrides it.
+// Holds labs/, solutions/ and common/: WARPLAB_COURSE, else the workspace that we are in, else the
+// original.
 fs::path course_folder();
+
+// The checkout that this was built from, or the installed copy of it.
+fs::path original_course_folder();
+
+bool is_installed();
+
+// Marks a folder that `init` made.
+constexpr const char* kWorkspaceMark = ".warplab/workspace.json";
 
 // Holds this program, the runner and the labs' drivers.
 fs::path tools_folder();
 
 // Compiled kernels; safe to delete. WARPLAB_CACHE overrides it.
 fs::path cache_folder();
-
-// Whether a canonical path is a header of the system's or of the CUDA toolkit's.
-bool belongs_to_toolchain(const fs::path& header);
 
 // What the user would miss: progress and device profiles.
 fs::path state_folder();

@@ -11,11 +11,11 @@
 #include <chrono>
 #include <csignal>
 #include <cstring>
-#include <fstream>
 
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
+#include "support/usage.hpp"
 
 namespace warplab {
 namespace {
@@ -24,9 +24,10 @@ constexpr size_t kOutputLimit = size_t{1} << 20U;
 constexpr int kFirstPassedDescriptor = 3;
 constexpr int kSpareDescriptors = 100;  // copies wait up here, so that none overwrites another
 
-std::vector<std::string> environment_with(const std::map<std::string, std::string>& changes) {
+std::vector<std::string> environment_with(const Command& command) {
+  const std::map<std::string, std::string>& changes = command.environment;
   std::vector<std::string> entries;
-  for (char* const* entry = environ; *entry != nullptr; ++entry) {
+  for (char* const* entry = environ; command.inherit_environment && *entry != nullptr; ++entry) {
     const std::string text = *entry;
     if (changes.count(text.substr(0, text.find('='))) == 0) entries.push_back(text);
   }
@@ -60,11 +61,14 @@ void arrange_child(std::vector<int>& descriptors, int output, bool own_group) {
 
 }  // namespace
 
-Process::Process(const Command& command) : memory_limit_(command.memory_limit) {
+Process::Process(const Command& command)
+    : memory_limit_(command.memory_limit),
+      tree_limits_(command.tree_limits),
+      relays_signals_(command.relays_signals) {
   const std::optional<fs::path> program = find_program(command.arguments.at(0));
   if (!program) throw Error("cannot run {}: there is no such program", command.arguments[0]);
   std::vector<std::string> arguments = command.arguments;
-  std::vector<std::string> variables = environment_with(command.environment);
+  std::vector<std::string> variables = environment_with(command);
   const std::vector<char*> argv = as_pointers(arguments);
   const std::vector<char*> envp = as_pointers(variables);
   std::vector<int> descriptors = command.descriptors;
@@ -118,17 +122,21 @@ bool Process::has_exited() const {
          (waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0);
 }
 
-// Resident memory is watched because CUDA reserves far more addresses than an rlimit could allow.
-bool Process::over_memory_limit() const {
-  size_t mapped = 0;
-  size_t resident = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", pid_)) >> mapped >> resident;
-  return resident * sysconf(_SC_PAGESIZE) > memory_limit_;
+std::optional<Process::Event> Process::broken_limit() const {
+  if (!tree_limits_) {
+    return resident_memory(pid_) > memory_limit_ ? std::optional(Event::OutOfMemory) : std::nullopt;
+  }
+  const Usage usage = usage_of_tree(pid_, tree_limits_->folder);
+  if (usage.threads > tree_limits_->threads) return Event::OutOfThreads;
+  if (usage.memory > memory_limit_) return Event::OutOfMemory;
+  if (usage.disk > tree_limits_->disk) return Event::OutOfDisk;
+  return std::nullopt;
 }
 
 Process::Event Process::wait(Allowance& allowance, int fd, short poll_events) {
   using Clock = std::chrono::steady_clock;
-  for (auto before = Clock::now();;) {
+  constexpr std::chrono::milliseconds kBetweenLooks(15);
+  for (auto before = Clock::now(), next_look = before;;) {
     throw_if_interrupted();
     std::array<pollfd, 2> watched{{{fd, poll_events, 0}, {output_pipe_.get(), POLLIN, 0}}};
     poll(watched.data(), watched.size(), output_pipe_.get() < 0 ? 4 : 20);
@@ -147,9 +155,13 @@ Process::Event Process::wait(Allowance& allowance, int fd, short poll_events) {
     } else if (watched[0].revents != 0) {
       return Event::Ready;
     } else if (!has_exited()) {
-      if (!over_memory_limit()) continue;
-      event = Event::OutOfMemory;
+      if (now < next_look) continue;
+      next_look = now + kBetweenLooks;
+      const std::optional<Event> broken = broken_limit();
+      if (!broken) continue;
+      event = *broken;
     }
+    ended_alone_ = event == Event::Exited;
     stop();
     while (output_.size() < kOutputLimit && drain_output()) {
     }
@@ -157,15 +169,51 @@ Process::Event Process::wait(Allowance& allowance, int fd, short poll_events) {
   }
 }
 
+bool Process::ends_within(double seconds) {
+  constexpr int kStepMs = 50;
+  for (int waited = 0; waited < 1000 * seconds && !has_exited(); waited += kStepMs) {
+    throw_if_interrupted();
+    drain_output();
+    poll(nullptr, 0, kStepMs);
+  }
+  if (!has_exited()) return false;
+  Allowance to_reap{60};
+  wait(to_reap);
+  return true;
+}
+
 int Process::exit_code() const {
   const int status = status_.value_or(0);
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
+int Process::fatal_signal() const {
+  const int signal = exit_code() - 128;
+  const bool signalled = WIFSIGNALED(status_.value_or(0)) || relays_signals_;
+  return signalled && signal > 0 && signal < NSIG ? signal : 0;
+}
+
+std::string Process::excess(Event event) const {
+  const TreeLimits tree = tree_limits_.value_or(TreeLimits());
+  switch (event) {
+    case Event::OutOfMemory:
+      return fmt::format("using over {} MB of host memory", memory_limit_ >> 20U);
+    case Event::OutOfThreads:
+      return fmt::format("starting over {} processes and threads", tree.threads);
+    case Event::OutOfDisk:
+      return fmt::format("writing over {} MB of files", tree.disk >> 20U);
+    default:
+      return "";
+  }
+}
+
 std::string Process::ending() const {
-  const int status = status_.value_or(0);
-  if (!WIFSIGNALED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
-  switch (WTERMSIG(status)) {
+  const int signal = fatal_signal();
+  switch (signal) {
+    case 0:
+      return fmt::format("exited with status {}", exit_code());
+    case SIGXFSZ:
+      return "was stopped for writing too large a file";
     case SIGSEGV:
       return "was killed by a segmentation fault (host code cannot read or write device memory)";
     case SIGABRT:
@@ -173,8 +221,7 @@ std::string Process::ending() const {
     case SIGFPE:
       return "was killed by an integer division by zero";
     default:
-      return fmt::format("was killed by signal {} ({})", WTERMSIG(status),
-                         strsignal(WTERMSIG(status)));
+      return fmt::format("was killed by signal {} ({})", signal, strsignal(signal));
   }
 }
 
@@ -182,7 +229,7 @@ Finished run_to_end(const Command& command, double seconds) {
   Process process(command);
   Allowance allowance{seconds};
   const Process::Event event = process.wait(allowance);
-  return {event, process.exit_code(), process.output()};
+  return {event, process.exit_code(), process.output(), process.excess(event)};
 }
 
 std::optional<fs::path> find_program(const std::string& name) {

@@ -7,6 +7,11 @@
 
 namespace warplab {
 
+std::string lower_case(std::string text) {
+  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return text;
+}
+
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n";
   const size_t first = text.find_first_not_of(kSpace);
@@ -31,11 +36,13 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return text;
 }
 
-std::string replace_all(std::string text, std::string_view from, std::string_view to) {
-  for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (size_t at = 0; !from.empty() && (at = text.find(from)) != std::string::npos;
+       text.remove_prefix(at + from.size())) {
+    result.append(text.substr(0, at)).append(to);
   }
-  return text;
+  return result.append(text);
 }
 
 std::string counted(size_t count, std::string_view noun) {

@@ -3,12 +3,14 @@ add_executable(warplab-tests EXCLUDE_FROM_ALL ${test_sources})
 target_link_libraries(warplab-tests PRIVATE warplab_core warplab_labs doctest::doctest)
 # The tests' own speed does not matter, and this halves the time to build them.
 target_compile_options(warplab-tests PRIVATE -O0)
+target_link_options(warplab-tests PRIVATE LINKER:--disable-new-dtags)
 add_dependencies(warplab-tests warplab)
 add_test(NAME warplab COMMAND warplab-tests)
 
 # What programs/new_lab needs to link a checker of its own from this build's parts.
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/parts.cmake" CONTENT "
 set(libraries \"$<TARGET_FILE:warplab_cli>;$<TARGET_FILE:warplab_core>\"
-  \"$<TARGET_FILE:warplab_analysis>;$<TARGET_FILE:warplab_support>;$<TARGET_FILE:fmt::fmt>\")
+  \"$<TARGET_FILE:warplab_analysis>;$<TARGET_FILE:warplab_support>;$<TARGET_FILE:fmt::fmt>\"
+  \"$<$<BOOL:${LibArchive_FOUND}>:${LibArchive_LIBRARIES}>\")
 set(headers \"${CUDAToolkit_INCLUDE_DIRS}\")
 ")

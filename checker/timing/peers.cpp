@@ -2,19 +2,19 @@
 
 #include <fmt/format.h>
 
-#include "build_config.hpp"
 #include "compile/module.hpp"
 #include "harness/gpu.hpp"
 #include "lab/catalog.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
+#include "support/toolchain.hpp"
 
 namespace warplab {
 
 std::optional<fs::path> build_npp_peer(const Lab& lab, std::vector<std::string>& notes) {
   const fs::path file = solution_folder(lab) / "peers" / "npp.cu";
   if (!fs::exists(file)) return std::nullopt;
-  if (!fs::exists(fs::path(config::kCudaLibraries) / "libnppif.so")) {
+  if (!fs::exists(toolchain().libraries() / "libnppif.so")) {
     notes.emplace_back("NPP is not installed.");
     return std::nullopt;
   }

@@ -4,6 +4,7 @@
 
 #include "compile/module.hpp"
 #include "harness/gpu.hpp"
+#include "lab/compiled_reference.hpp"
 #include "support/error.hpp"
 
 namespace warplab {
@@ -25,10 +26,19 @@ void on_our_behalf(const std::string& name, Work work) {
 
 }  // namespace
 
+bool can_race(const Lab& lab) {
+  return !is_withheld(lab, reference_file(lab)) || fs::exists(reference_object(lab));
+}
+
 fs::path build_ours(const Lab& lab, const fs::path& file) {
-  const Built built = build_for_gpu(lab, load_source(file), require_gpu("timing").capability);
-  if (!built.ok()) throw Error("{} does not compile:\n{}", display_path(file), built.diagnostics);
-  return built.product;
+  const int capability = require_gpu("timing").capability;
+  if (!is_withheld(lab, file))
+    return build_for_gpu(lab, load_source(file), capability).required(file);
+  if (!can_race(lab)) {
+    throw Error("this course has its references only for another version of CUDA: it lacks {}",
+                display_path(reference_object(lab)));
+  }
+  return link_module(lab, reference_object(lab)).required(reference_object(lab));
 }
 
 Rival::Rival(std::string rival_name, const fs::path& module, bool check_output)

@@ -7,6 +7,9 @@
 
 namespace warplab {
 
+// False in a student edition that was made with another version of CUDA.
+bool can_race(const Lab& lab);
+
 // One of the course's own files, built for the GPU at hand. Throws Error if it does not compile.
 fs::path build_ours(const Lab& lab, const fs::path& file);
 

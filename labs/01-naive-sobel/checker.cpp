@@ -42,6 +42,12 @@ std::vector<Case> cases(Random& random) {
   return all;
 }
 
+std::vector<Case> cases_of_size(Shape shape, Random& random) {
+  if (!shape.fits_in(kLargestImage)) return {};
+  return {make_case("small weights", shape, mask_of(random_integers(-4, 4), random),
+                    random_integers(1, 40))};
+}
+
 Case counted_case(Random& /*random*/) {
   return make_case("Sobel", {1024, 256}, kSobel, random_integers(0, 255));
 }
@@ -72,6 +78,7 @@ Lab describe() {
   lab.title = "A naive Sobel filter";
   lab.cases = cases;
   lab.benchmarks = benchmarks;
+  lab.cases_of_size = cases_of_size;
   lab.counted_case = counted_case;
   lab.targets = {
       {9, "passes through L1 for 32 pixels", [](const Counters& c) { return c.l1_passes(); }},

@@ -49,6 +49,14 @@ std::vector<Case> cases(Random& random) {
   return all;
 }
 
+std::vector<Case> cases_of_size(Shape shape, Random& random) {
+  if (!shape.fits_in(kLargestImage)) return {};
+  std::vector<Case> all;
+  for (int radius = 1; radius <= kMaxRadius; ++radius)
+    all.push_back(random_case(shape, radius, random));
+  return all;
+}
+
 Case counted_case(Random& random) { return random_case({1024, 256}, 3, random); }
 
 // A 7x7 blur, whose weights sum to 2 to the power of the shift.
@@ -89,6 +97,7 @@ Lab describe() {
   lab.title = "Tiling made it slower";
   lab.cases = cases;
   lab.benchmarks = benchmarks;
+  lab.cases_of_size = cases_of_size;
   lab.counted_case = counted_case;
   lab.targets = {{30, "passes through L1 and shared memory for 32 pixels",
                   [](const Counters& c) { return c.l1_passes(); }},

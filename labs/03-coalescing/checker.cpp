@@ -33,6 +33,11 @@ std::vector<Case> cases(Random& random) {
   return all;
 }
 
+std::vector<Case> cases_of_size(Shape shape, Random& random) {
+  if (!shape.fits_in({2048, 2048, 2048})) return {};
+  return {make_case(shape, true, 255, random)};
+}
+
 Case counted_case(Random& random) { return make_case({128, 64, 40}, false, 255, random); }
 
 std::vector<Case> benchmarks(Random& random) {
@@ -67,6 +72,7 @@ Lab describe() {
   lab.title = "Shared memory slowed the Y pass";
   lab.cases = cases;
   lab.benchmarks = benchmarks;
+  lab.cases_of_size = cases_of_size;
   lab.counted_case = counted_case;
   lab.targets = {{2.5, "times the sectors that the bytes used would fill",
                   [](const Counters& c) {

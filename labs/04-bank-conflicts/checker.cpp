@@ -29,6 +29,11 @@ std::vector<Case> cases(Random& random) {
   return all;
 }
 
+std::vector<Case> cases_of_size(Shape shape, Random& random) {
+  if (!shape.fits_in(kLargestImage)) return {};
+  return {make_case(shape, true, 255, random)};
+}
+
 Case counted_case(Random& random) { return make_case({1024, 256}, false, 255, random); }
 
 Case photo_case(const Photo& photo, Random& random) {
@@ -60,6 +65,7 @@ Lab describe() {
   lab.title = "The new card is slower";
   lab.cases = cases;
   lab.benchmarks = benchmarks;
+  lab.cases_of_size = cases_of_size;
   lab.counted_case = counted_case;
   lab.targets = {
       {8, "wavefronts lost to bank conflicts for 32 pixels",

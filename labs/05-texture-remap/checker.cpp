@@ -80,6 +80,12 @@ std::vector<Case> cases(Random& random) {
   return all;
 }
 
+std::vector<Case> cases_of_size(Shape shape, Random& random) {
+  if (!shape.fits_in(kLargestImage)) return {};
+  return {make_case("random places", shape, shape, anywhere(shape, 1.5)),
+          make_case("a rotation", shape, shape, rotation(shape, random.real(0, 360)))};
+}
+
 Case counted_case(Random& /*random*/) {
   return make_case("rotation by 80°", {512, 256}, {512, 256}, rotation({512, 256}, 80));
 }
@@ -130,6 +136,7 @@ Lab describe() {
   lab.title = "The texture is slower";
   lab.cases = cases;
   lab.benchmarks = benchmarks;
+  lab.cases_of_size = cases_of_size;
   lab.counted_case = counted_case;
   lab.targets = {
       {30, "passes through L1 for 32 pixels, of which a fetch takes 8",

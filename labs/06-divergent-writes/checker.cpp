@@ -47,6 +47,12 @@ std::vector<Case> cases(Random& /*random*/) {
   return all;
 }
 
+std::vector<Case> cases_of_size(Shape shape, Random& /*random*/) {
+  if (!shape.fits_in({2048, 2048, 32768}) || shape.width != shape.height) return {};
+  return {make_case(shape.depth, shape.width, Element::F32),
+          make_case(shape.depth, shape.width, Element::F64)};
+}
+
 Case counted_case(Random& /*random*/) { return make_case(32, 128, Element::F32); }
 
 std::vector<Case> benchmarks(Random& /*random*/) {
@@ -74,6 +80,7 @@ Lab describe() {
   lab.title = "Writing inside an if";
   lab.cases = cases;
   lab.benchmarks = benchmarks;
+  lab.cases_of_size = cases_of_size;
   lab.counted_case = counted_case;
   lab.targets = {
       {9, "sectors stored for 32 floats", [](const Counters& c) { return c.global_store_sectors; }},

@@ -95,14 +95,12 @@ Region* Block::global_region(uint64_t address, uint64_t bytes) {
 void Block::look_for_progress(Warp& warp, const Op& op) {
   next_look_ = work_ + kWorkBetweenLooks;
   if (work_ > launch_.care().block_budget) throw Fault{Fault::OverBudget};
-  if (launch_.still_patient(work_ - work_at_progress_)) return;
+  if (launch_.still_patient(work_, work_ - work_at_progress_)) return;
   report(warp, first_lane(warp.active()), Kind::NoProgress, warp.site_of(op),
          [&](Finding& finding) {
            finding.message =
-               "is still in this loop after hundreds of millions of steps in which nothing new was "
-               "stored and no warp "
-               "ended. Check that the loop's condition can become false, and that what it waits "
-               "for can happen";
+               "is still in this loop after hundreds of millions of steps. Check that the loop's "
+               "condition can become false, and that what it waits for can happen";
          });
   throw Fault{Fault::Endless};
 }

@@ -132,11 +132,12 @@ Finding* Launch::note_finding(Kind kind, Site site, Site other, uint64_t block, 
   return findings_.note(kind, {site, block, thread}, other);
 }
 
-bool Launch::still_patient(uint64_t work_without_progress) {
+bool Launch::still_patient(uint64_t work, uint64_t work_without_progress) {
   if (abandoned_) throw Abandoned{};
   // In parallel, give up sooner: the whole wait would have to be made again in order.
   // So does a rehearsal, whose verdict on progress is not used.
   const uint64_t haste = (parallel_ ? 4 : 1) * (program_.debug ? 8 : 1);
+  if (device_.longest_block > 0 && work * haste >= device_.longest_block) return false;
   return work_without_progress * std::max(waiting_blocks_, haste) < device_.patience;
 }
 

@@ -79,7 +79,8 @@ struct Device {
   std::map<uint64_t, Texture> textures;
   uint64_t heap_size = 8 << 20;
   uint64_t heap_used = 0;
-  uint64_t patience = 0;  // see environment.hpp
+  uint64_t patience = 0;       // see environment.hpp
+  uint64_t longest_block = 0;  // see hooks.hpp
   int host_threads = 1;
 };
 
@@ -116,7 +117,7 @@ class Launch {
 
   // Null if that line has such a finding already.
   Finding* note_finding(Kind kind, Site site, Site other, uint64_t block, int thread);
-  bool still_patient(uint64_t work_without_progress);
+  bool still_patient(uint64_t work, uint64_t work_without_progress);
   void print(uint64_t block, const std::string& text);
 
   std::string describe(const Party& party) const;

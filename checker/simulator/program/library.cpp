@@ -6,8 +6,8 @@
 #include <memory>
 
 #include "simulator/environment.hpp"
-#include "support/paths.hpp"
 #include "support/text.hpp"
+#include "support/toolchain.hpp"
 
 namespace warplab::sim {
 

@@ -4,12 +4,12 @@
 
 #include <csignal>
 
-#include "build_config.hpp"
 #include "simulator/environment.hpp"
 #include "simulator/runtime/host_lines.hpp"
 #include "simulator/runtime/report.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
+#include "support/toolchain.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -47,7 +47,7 @@ void explain_segmentation_fault(int signal, siginfo_t* info, void* /*registers*/
 
 // The toolkit's own runtime has the words for each error, and needs no GPU to give them.
 const char* ask_the_toolkit(const char* function, cudaError_t error) {
-  static void* const kRuntime = dlopen(config::kCudaRuntime, RTLD_LAZY | RTLD_LOCAL);
+  static void* const kRuntime = dlopen(toolchain().runtime.c_str(), RTLD_LAZY | RTLD_LOCAL);
   void* const found = kRuntime != nullptr ? dlsym(kRuntime, function) : nullptr;
   return found != nullptr ? reinterpret_cast<const char* (*)(cudaError_t)>(found)(error)
                           : "unrecognized error code";

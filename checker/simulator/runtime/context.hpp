@@ -99,7 +99,8 @@ struct Context {
   std::map<cudaTextureObject_t, std::pair<cudaResourceDesc, cudaTextureDesc>> texture_descriptions;
   std::map<cudaLimit, size_t> limits;
   unsigned flags = cudaDeviceMapHost;
-  double clock_us = 0;  // an estimate of the time that the device's work would have taken
+  double clock_us = 0;      // an estimate of the time that the device's work would have taken
+  uint64_t downloaded = 0;  // bytes, from the device to the host
   Effort effort;
   std::string printed;
   cudaError_t fault = cudaSuccess;  // of a kernel; the host sees it when it next waits

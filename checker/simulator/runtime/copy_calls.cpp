@@ -87,8 +87,10 @@ void copy(Context& context, End to, End from, const cudaExtent& box, cudaMemcpyK
   for_rows(box, [&](size_t y, size_t z) {
     copy_row(to, to.offset_of(y, z), from, from.offset_of(y, z), box.width);
   });
+  const size_t bytes = box.width * box.height * box.depth;
+  if (from.on_device() && !to.on_device()) context.downloaded += bytes;
   context.clock_us +=
-      kStartUs + static_cast<double>(box.width * box.height * box.depth) /
+      kStartUs + static_cast<double>(bytes) /
                      (to.on_device() && from.on_device() ? kDeviceBytesPerUs : kBusBytesPerUs);
 }
 

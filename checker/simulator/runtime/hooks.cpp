@@ -13,7 +13,10 @@ void with_region(uint64_t address, const std::function<void(Region&, const Effor
 }
 
 void set_effort(Effort effort) {
-  call_despite_faults("", [&](Context& context) { context.effort = effort; });
+  call_despite_faults("", [&](Context& context) {
+    context.effort = effort;
+    context.device.longest_block = effort.longest_block;
+  });
 }
 
 void describe(uint64_t address, const char* name, int pitch, int writable_bytes) {
@@ -35,8 +38,15 @@ void report_last_store(uint64_t address) {
   });
 }
 
+uint64_t downloaded() {
+  uint64_t bytes = 0;
+  call_despite_faults("", [&](Context& context) { bytes = context.downloaded; });
+  return bytes;
+}
+
 }  // namespace
 }  // namespace warplab::sim
 
 extern "C" const warplab::sim::Hooks warplab_simulator_hooks{
-    warplab::sim::set_effort, warplab::sim::describe, warplab::sim::report_last_store};
+    warplab::sim::set_effort, warplab::sim::describe, warplab::sim::report_last_store,
+    warplab::sim::downloaded};

@@ -8,11 +8,11 @@
 #include <fstream>
 #include <map>
 
-#include "build_config.hpp"
 #include "simulator/program/library.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
+#include "support/toolchain.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -38,7 +38,7 @@ std::vector<Frame> look_up(const char* return_address) {
   std::vector<Frame> lines;
   try {
     const Finished finished =
-        run_to_end({{config::kAddr2line, "-fie", file, fmt::format("{:#x}", offset)}}, 60);
+        run_to_end({{toolchain().addr2line, "-fie", file, fmt::format("{:#x}", offset)}}, 60);
     const std::vector<std::string> answers = split(finished.output, '\n');
     for (size_t i = 0; i + 1 < answers.size(); i += 2) {
       const std::string& line = answers[i + 1];

@@ -1,5 +1,0 @@
-// For clang-tidy alone: what nvcc declares and clang's CUDA headers lack.
-#pragma once
-
-template <class T>
-__device__ void __stcs(T* address, T value);

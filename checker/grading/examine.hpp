@@ -1,0 +1,15 @@
+// One job, in a sandbox.
+#pragma once
+
+#include "grading/store.hpp"
+
+namespace warplab {
+
+// Checks the job and saves its record, unless that is done already. Safe among processes.
+void examine(const Store& store, const std::string& key);
+
+// Throws Error unless the starter passes as that job would be run. On a machine that cannot even do
+// that, every student would seem to have failed.
+void try_this_machine(const Store& store, const Job& job);
+
+}  // namespace warplab

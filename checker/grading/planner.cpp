@@ -1,0 +1,131 @@
+#include "grading/planner.hpp"
+
+#include <set>
+
+#include "compile/tokens.hpp"
+#include "grading/intake/choice.hpp"
+#include "grading/roster.hpp"
+#include "lab/catalog.hpp"
+#include "support/encoding.hpp"
+#include "support/error.hpp"
+#include "support/paths.hpp"
+#include "support/text.hpp"
+#include "support/toolchain.hpp"
+
+namespace warplab {
+namespace {
+
+// All but the submission itself that could change what a check finds.
+std::string conditions_of(const Lab& lab, const Job& job) {
+  const Trial& trial = job.trial;
+  std::string text =
+      fmt::format("{} {} {} {} {} {} {}\n", lab.name, trial.seed, trial.rounds, trial.memory_mb,
+                  trial.disk_mb, job.measured, toolchain().runtime.filename().string());
+  for (const Shape size : trial.sizes) text += size.name() + "\n";
+  std::vector<fs::path> files = lab_headers(lab);
+  files.insert(files.end(),
+               {starter_file(lab), reference_file(lab), tools_folder() / "warplab",
+                tools_folder() / "warplab-runner", tools_folder() / "simulator/libcudart.so",
+                tools_folder() / "drivers" / (lab.name + ".o")});
+  for (const fs::path& file : files)
+    text += fs::exists(file) ? content_hash(read_file(file)) : "none";
+  return text;
+}
+
+std::string key_for(std::string conditions, const std::string& id, const Choice& choice) {
+  conditions += content_hash(id) + content_hash(choice.main);
+  for (const auto& [name, text] : choice.files)
+    conditions += content_hash(name) + content_hash(text);
+  return content_hash(conditions);
+}
+
+// By likeness.
+std::map<std::string, std::string> published_files(const Lab& lab) {
+  std::map<std::string, std::string> published{
+      {likeness_of(read_file(starter_file(lab))), kTheStarter}};
+  std::vector<fs::path> files = step_files(lab);
+  if (fs::exists(reference_file(lab))) files.push_back(reference_file(lab));
+  for (const fs::path& file : files)
+    published.emplace(likeness_of(read_file(file)), file.lexically_relative(course_folder()));
+  return published;
+}
+
+Job job_for(const Lab& lab, const GradeRequest& request, const Store& store) {
+  Job job{lab.name,
+          "",
+          request.rubric.trial,
+          request.rubric.scoring.basis == Basis::Measured,
+          request.namespaces,
+          request.rubric.readable};
+  std::vector<fs::path> secret = request.secret;
+  secret.insert(secret.end(),
+                {request.submissions, request.roster, store.out(), course_folder(),
+                 original_course_folder(), tools_folder(), cache_folder(), environment("HOME")});
+  for (const fs::path& path : secret) {
+    if (!path.empty()) job.secret.push_back(fs::absolute(path));
+  }
+  return job;
+}
+
+// Takes the names from the roster, which has them in full.
+void read_roster(const GradeRequest& request, Plan& plan) {
+  const std::string bytes = read_file(request.roster);
+  const Roster roster(bytes, request.roster.string(), request.column, plan.lab);
+  plan.roster = utf8_or("WINDOWS-1252", decode_text(bytes));
+  plan.column = request.column;
+  std::map<std::string, std::string> names;
+  for (const Student& student : roster.students()) names[Roster::key_of(student.id)] = student.name;
+  for (Entrant& entrant : plan.entrants) {
+    if (const std::string& name = names[Roster::key_of(entrant.id)]; !name.empty())
+      entrant.name = name;
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> plan_grading(const Lab& lab, const GradeRequest& request,
+                                      const Store& store) {
+  const TemporaryFolder spool;
+  const Download download = read_download(request.submissions, spool.path(), store.out());
+  if (download.submissions.empty()) {
+    throw Error(
+        "{} holds no submissions. Give a platform's download, or a folder with a folder or a .cu "
+        "file for each student",
+        request.submissions.string());
+  }
+  const Rubric& rubric = request.rubric;
+  Plan plan{
+      lab.name, rubric.scoring, rubric.trial.seed, rubric.show_seed.value_or(!rubric.has_own_seed),
+      {},       download.strays};
+  for (const Submission& submission : download.submissions)
+    plan.entrants.push_back({submission.id, submission.name, name_of(submission.platform)});
+  if (!request.roster.empty()) read_roster(request, plan);
+
+  Job job = job_for(lab, request, store);
+  const std::string conditions = conditions_of(lab, job);
+  const std::map<std::string, std::string> published = published_files(lab);
+  std::vector<std::string> pending;
+  for (size_t i = 0; i < plan.entrants.size(); ++i) {
+    Entrant& entrant = plan.entrants[i];
+    const Choice choice = choose_kernel(lab, download.submissions[i]);
+    entrant.problem = choice.problem;
+    if (!choice.problem.empty()) continue;
+    entrant.handed_as = choice.handed_as;
+    entrant.late = choice.late;
+    entrant.notes = choice.notes;
+    entrant.key = key_for(conditions, entrant.id, choice);
+    entrant.main = job.main = choice.main;
+    entrant.likeness = likeness_of(choice.whole_text);
+    if (const auto same = published.find(entrant.likeness); same != published.end())
+      entrant.equals = same->second;
+    store.save_sources(entrant.key, choice.files);
+    if (store.is_done(entrant.key)) continue;
+    store.forget_record(entrant.key);
+    store.save(entrant.key, job);
+    pending.push_back(entrant.key);
+  }
+  store.save(plan);
+  return pending;
+}
+
+}  // namespace warplab

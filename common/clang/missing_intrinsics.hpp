@@ -1,0 +1,5 @@
+// For clangd and clang-tidy alone: what nvcc declares and clang's CUDA headers lack.
+#pragma once
+
+template <class T>
+__device__ void __stcs(T* address, T value);
