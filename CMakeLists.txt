@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(warplab VERSION 0.1.0 LANGUAGES CXX)
 
 option(WARPLAB_WARNINGS_AS_ERRORS "Fail the build on any warning" OFF)
+set(WARPLAB_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -15,7 +16,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 # Kernels are linked with objects that CMake built, so both must use one C++ compiler.
-set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}")
+if(NOT CMAKE_CUDA_HOST_COMPILER)
+  set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}")
+endif()
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_CUDA_RUNTIME_LIBRARY None)
 if(NOT CMAKE_CUDA_ARCHITECTURES)
@@ -43,6 +46,12 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
 if(WARPLAB_WARNINGS_AS_ERRORS)
   add_compile_options("$<IF:$<COMPILE_LANGUAGE:CXX>,-Werror,-Werror=all-warnings>")
+endif()
+if(WARPLAB_SANITIZE)
+  set(WARPLAB_SANITIZER_FLAG -fsanitize=${WARPLAB_SANITIZE})
+  add_compile_options(
+    "$<$<COMPILE_LANGUAGE:CXX>:${WARPLAB_SANITIZER_FLAG};-fno-sanitize-recover=all;-g1;-O1>")
+  add_link_options(${WARPLAB_SANITIZER_FLAG})
 endif()
 # RUNPATH, unlike RPATH, gives way to LD_LIBRARY_PATH, which is how the simulator is chosen.
 add_link_options(LINKER:--enable-new-dtags)

@@ -24,6 +24,10 @@ file(GLOB analysis_sources CONFIGURE_DEPENDS analysis/*.cpp)
 add_library(warplab_analysis STATIC ${analysis_sources})
 target_link_libraries(warplab_analysis PUBLIC warplab_support)
 
+# Most of the time to compile a small file goes on these.
+set(common_headers <algorithm> <deque> <filesystem> <functional> <map> <mutex> <optional> <set>
+  <unordered_map> <vector> <fmt/format.h>)
+
 add_subdirectory(simulator)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
@@ -31,6 +35,7 @@ file(GLOB core_sources CONFIGURE_DEPENDS
   grading/*.cpp grading/*/*.cpp editions/*.cpp sandbox/*.cpp lab/*.cpp lessons/*.cpp report/*.cpp timing/*.cpp)
 add_library(warplab_core STATIC ${core_sources})
 target_link_libraries(warplab_core PUBLIC warplab_analysis)
+target_precompile_headers(warplab_core PRIVATE ${common_headers})
 
 # Only `lab image` needs stb, so a machine that cannot get it still has the rest.
 find_path(WARPLAB_STB stb_image.h PATH_SUFFIXES stb)
@@ -74,6 +79,7 @@ add_dependencies(warplab warplab-confine warplab-probe warplab-runner warplab_si
 
 set(WARPLAB_COURSE "${PROJECT_SOURCE_DIR}")
 include(labs.cmake)
+include(install.cmake)
 
 # A student edition has none, since they need the solutions.
 if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/tests")

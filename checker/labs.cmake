@@ -14,6 +14,7 @@ foreach(checker IN LISTS lab_checkers)
 
   add_library(${lab}-driver OBJECT "${folder}/driver.cpp")
   target_link_libraries(${lab}-driver PRIVATE warplab_headers)
+  target_compile_options(${lab}-driver PRIVATE -fno-sanitize=all)
   set(driver "${PROJECT_BINARY_DIR}/drivers/${lab}.o")
   add_custom_command(OUTPUT "${driver}"
     COMMAND "${CMAKE_COMMAND}" -E copy $<TARGET_OBJECTS:${lab}-driver> "${driver}"

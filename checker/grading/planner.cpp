@@ -44,6 +44,7 @@ std::map<std::string, std::string> published_files(const Lab& lab) {
   std::map<std::string, std::string> published{
       {likeness_of(read_file(starter_file(lab))), kTheStarter}};
   std::vector<fs::path> files = step_files(lab);
+  for (const fs::path& file : other_solutions(lab)) files.push_back(file);
   if (fs::exists(reference_file(lab))) files.push_back(reference_file(lab));
   for (const fs::path& file : files)
     published.emplace(likeness_of(read_file(file)), file.lexically_relative(course_folder()));

@@ -70,6 +70,10 @@ std::vector<fs::path> step_files(const Lab& lab) {
   return files_in(solution_folder(lab) / "steps", ".cu");
 }
 
+std::vector<fs::path> other_solutions(const Lab& lab) {
+  return files_in(solution_folder(lab) / "others", ".cu");
+}
+
 std::vector<fs::path> lab_headers(const Lab& lab) {
   std::vector<fs::path> headers{lab_folder(lab) / "problem.hpp"};
   for (const char* extension : {".hpp", ".cuh"}) {

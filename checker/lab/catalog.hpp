@@ -27,6 +27,8 @@ fs::path starter_file(const Lab& lab);
 fs::path student_file(const Lab& lab);
 fs::path reference_file(const Lab& lab);
 std::vector<fs::path> step_files(const Lab& lab);
+// Correct, in styles unlike the steps'.
+std::vector<fs::path> other_solutions(const Lab& lab);
 // All that a student's file may include: the lab's problem.hpp, and the headers of common/.
 std::vector<fs::path> lab_headers(const Lab& lab);
 

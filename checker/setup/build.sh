@@ -32,7 +32,8 @@ if [[ ! -f $build/configuration || $(<"$build/configuration") != "$configuration
   quietly "configuring" cmake -S "$root" -B "$build" -G "$generator" \
     -DCMAKE_CUDA_COMPILER="$nvcc" -DCMAKE_CXX_COMPILER="$cxx" -DCMAKE_PREFIX_PATH="$prefixes" \
     -DCMAKE_INCLUDE_PATH="$deps/usr/include" \
-    -DWARPLAB_WARNINGS_AS_ERRORS="${WARPLAB_WARNINGS_AS_ERRORS:-OFF}"
+    -DWARPLAB_WARNINGS_AS_ERRORS="${WARPLAB_WARNINGS_AS_ERRORS:-OFF}" \
+    -DWARPLAB_SANITIZE="${WARPLAB_SANITIZE:-}"
   echo "$configuration" >"$build/configuration"
 fi
 
@@ -49,7 +50,11 @@ show_progress() {
 }
 
 # A compiler can take 1 GB, so a machine with many cores and little memory must not use them all.
-jobs=$(awk -v cores="$(nproc)" '/MemTotal/ { n = int($2 / 1000000); print (n < 1 ? 1 : n < cores ? n : cores) }' /proc/meminfo)
+# In a container, the limit is the control group's.
+jobs=$({
+  awk '/MemTotal/ { print $2 "000" }' /proc/meminfo
+  cat /sys/fs/cgroup/memory.max /sys/fs/cgroup/memory/memory.limit_in_bytes 2>/dev/null || true
+} | awk -v n="$(nproc)" '/^[0-9]/ && $1 / 1e9 < n { n = int($1 / 1e9) } END { print (n < 1 ? 1 : n) }')
 # Stamped before the build, so that a file saved during it counts as newer.
 echo "$root" >"$build/$target.pending"
 if ! cmake --build "$build" --target "$target" --parallel "$jobs" 2>&1 | tee "$log" | show_progress; then

@@ -14,19 +14,25 @@ file(CONFIGURE OUTPUT unsupported.cpp @ONLY
 file(CONFIGURE OUTPUT exports.map @ONLY
   CONTENT "@soname@ { global: cuda*; __cuda*; warplab_simulator_hooks; local: *; };\n")
 
+# All but the runtime's calls is a library of its own, which the tests and the fuzzer link too.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(warplab_simulator SHARED ${sources} "${CMAKE_CURRENT_BINARY_DIR}/unsupported.cpp")
-target_link_libraries(warplab_simulator PRIVATE warplab_analysis ${CMAKE_DL_LIBS})
+file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
+list(REMOVE_ITEM sources ${runtime_sources})
+add_library(warplab_machine STATIC ${sources})
+target_link_libraries(warplab_machine PUBLIC warplab_analysis)
+add_library(warplab_simulator SHARED ${runtime_sources}
+  "${CMAKE_CURRENT_BINARY_DIR}/unsupported.cpp")
+target_link_libraries(warplab_simulator PRIVATE warplab_machine ${CMAKE_DL_LIBS})
 set_target_properties(warplab_simulator PROPERTIES
   OUTPUT_NAME cudart SOVERSION ${CUDAToolkit_VERSION_MAJOR}
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/simulator")
 target_link_options(warplab_simulator PRIVATE
-  "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map" LINKER:--no-undefined
-  LINKER:-Bsymbolic)
+  "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map" LINKER:-Bsymbolic
+  $<$<NOT:$<BOOL:${WARPLAB_SANITIZE}>>:LINKER:--no-undefined>)
 
 # Registers are raw words that handlers view as several types, and only a fused instruction may
 # round once.
-target_compile_options(warplab_simulator PRIVATE -fno-strict-aliasing -ffp-contract=off
+set(options -fno-strict-aliasing -ffp-contract=off
   -fno-math-errno -fno-trapping-math -fno-semantic-interposition -ftree-vectorize
   $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 
@@ -35,10 +41,10 @@ check_cxx_source_runs([[
   int main() { return !(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
                         __builtin_cpu_supports("bmi2")); }]] WARPLAB_AVX2)
 if(WARPLAB_AVX2)
-  target_compile_options(warplab_simulator PRIVATE -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+  list(APPEND options -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
 endif()
 
-# Most of the time to compile a small file goes on the standard headers.
-target_precompile_headers(warplab_simulator PRIVATE
-  <algorithm> <deque> <filesystem> <functional> <map> <mutex> <set> <unordered_map> <vector>
-  <fmt/format.h>)
+foreach(target warplab_machine warplab_simulator)
+  target_compile_options(${target} PRIVATE ${options})
+  target_precompile_headers(${target} PRIVATE ${common_headers})
+endforeach()

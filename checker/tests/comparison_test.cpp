@@ -100,10 +100,16 @@ TEST_CASE("expected is shown beside actual, with the wrong cells marked") {
 
 TEST_CASE("a seed replays its data, another seed does not, and small cases come first") {
   for (const Lab& lab : all_labs()) {
-    const std::vector<Dataset> cases = small_cases(lab, 5);
+    const auto small_cases = [&](uint64_t seed) {
+      std::vector<Dataset> all;
+      for_small_cases(lab, {Backend::Simulator, seed},
+                      [&](const Dataset& data) { all.push_back(data); });
+      return all;
+    };
+    const std::vector<Dataset> cases = small_cases(5);
     CHECK(cases.front().spec().output().shape.cells() == 1);
-    CHECK(cases.back().bytes(0) == small_cases(lab, 5).back().bytes(0));
-    CHECK(cases.back().bytes(0) != small_cases(lab, 6).back().bytes(0));
+    CHECK(cases.back().bytes(0) == small_cases(5).back().bytes(0));
+    CHECK(cases.back().bytes(0) != small_cases(6).back().bytes(0));
   }
 }
 

@@ -1,4 +1,5 @@
 #include "compile/module.hpp"
+#include "support/encoding.hpp"
 #include "tests/helpers.hpp"
 
 namespace warplab::testing {

@@ -71,6 +71,28 @@ TEST_CASE("on the simulator, Ctrl-C leaves nothing running") {
   expect_clean_interrupt("simulator");
 }
 
+TEST_CASE("work that is done on the host meets no target") {
+  const CheckResult result = with_host_code(
+      "static uint8_t copy[1 << 20]; cudaMemcpy(copy, in.data, in.pitch * in.height, "
+      "cudaMemcpyDeviceToHost);",
+      simulated(false));
+  CHECK(result.verdict == Verdict::Correct);
+  CHECK_FALSE(result.targets.at(0).value.has_value());
+  CHECK_CONTAINS(shown(result), "the host does the work");
+}
+
+TEST_SUITE("long") {
+  TEST_CASE("a kernel that stores new values for ever is ended by its steps") {
+    const CheckResult result =
+        check(find_lab("1"),
+              edited_sobel(
+                  {{"int sum = 0;",
+                    "int sum = 0; for (unsigned n = 0;; ++n) *(volatile uint8_t*)out.data = n;"}}),
+              simulated(false));
+    CHECK(has_finding(result, "no-progress"));
+  }
+}
+
 TEST_SUITE("gpu") {
   TEST_CASE("on a GPU, failures get plain messages") { expect_plain_failures(gpu_only(false)); }
   TEST_CASE("on a GPU, Ctrl-C leaves nothing running") { expect_clean_interrupt("gpu"); }

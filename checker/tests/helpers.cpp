@@ -59,6 +59,12 @@ const CheckResult& ladder_result(const fs::path& file) {
   return results.at(file);
 }
 
+std::string must_run(const Command& command) {
+  const Finished finished = run_to_end(command, 900);
+  REQUIRE_MESSAGE(finished.succeeded(), finished.output);
+  return finished.output;
+}
+
 fs::path program_file(const std::string& name) {
   return course_folder() / "checker/tests/programs" / name;
 }

@@ -18,6 +18,17 @@
 
 namespace warplab::testing {
 
+#ifdef WARPLAB_HAS_LIBARCHIVE
+constexpr bool kHasArchives = true;
+#else
+constexpr bool kHasArchives = false;
+#endif
+#ifdef WARPLAB_HAS_TOML
+constexpr bool kHasToml = true;
+#else
+constexpr bool kHasToml = false;
+#endif
+
 using Changes = std::vector<std::pair<std::string, std::string>>;
 
 // A file's text with each change made; a change that matches nothing fails the test.
@@ -33,6 +44,9 @@ CheckOptions simulated(bool timed);
 std::vector<fs::path> ladder_of(const Lab& lab);
 // Such a file's whole check on the simulator, made once for all the tests.
 const CheckResult& ladder_result(const fs::path& file);
+
+// Gives its output.
+std::string must_run(const Command& command);
 
 // A file of tests/programs/.
 fs::path program_file(const std::string& name);

@@ -1,4 +1,6 @@
 // Every starter, step and reference passes, and every known-wrong kernel fails for its reason.
+#include <set>
+
 #include "compile/mistake.hpp"
 #include "harness/examiner.hpp"
 #include "support/parallel.hpp"
@@ -72,7 +74,24 @@ TEST_CASE("on the simulator, every known-wrong kernel is rejected") {
   expect_wrong(simulated(false));
 }
 
+TEST_SUITE("long") {
+  TEST_CASE("correct solutions in other styles pass, and the fast ones meet the targets") {
+    const std::set<std::string> fast{"shuffles.cu", "staged-stores.cu", "block-a-limb.cu"};
+    const std::vector<Job> jobs = check_each(other_solutions, simulated(false));
+    CHECK(jobs.size() >= 18);
+    for (const Job& job : jobs) {
+      expect_right(job.result);
+      if (fast.count(job.file.filename()) > 0)
+        CHECK_MESSAGE(job.result.complete(), shown(job.result));
+    }
+  }
+}
+
 TEST_SUITE("gpu") {
+  TEST_CASE("on a GPU, correct solutions in other styles pass") {
+    for (const Job& job : check_each(other_solutions, gpu_only(false))) expect_right(job.result);
+  }
+
   TEST_CASE("on a GPU, every starter, step and reference passes") {
     for (const Job& job : check_each(ladder_of, gpu_only(false))) expect_right(job.result);
   }

@@ -2,6 +2,8 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "harness/gpu.hpp"
 
 namespace {
@@ -39,6 +41,10 @@ int main(int argc, char** argv) {
   if (const warplab::GpuSearch& found = warplab::find_gpu(); !found.device) {
     fmt::print("The tests of the suite \"gpu\" are skipped: {}.\n", found.why_not);
     context.addFilter("test-suite-exclude", "gpu");
+  }
+  if (std::find(argv, argv + argc, std::string_view("--long")) == argv + argc) {
+    fmt::print("The tests of the suite \"long\" are skipped: add --long for them.\n");
+    context.addFilter("test-suite-exclude", "long");
   }
   return context.run();
 }

@@ -21,11 +21,6 @@ int write_files_of_guide(const fs::path& root) {
   return count;
 }
 
-void must_run(const std::vector<std::string>& arguments) {
-  const Finished finished = run_to_end({arguments}, 600);
-  REQUIRE_MESSAGE(finished.succeeded(), finished.output);
-}
-
 }  // namespace
 
 TEST_CASE("a new lab is two new folders, with no edit elsewhere") {
@@ -35,11 +30,11 @@ TEST_CASE("a new lab is two new folders, with no edit elsewhere") {
   REQUIRE(write_files_of_guide(root.path()) == 5);
   // The project's own rules for labs, over the parts that are built already.
   const fs::path build = root.path() / "build";
-  must_run({config::kCmake, "-S", program_file("new_lab"), "-B", build,
-            "-DCOURSE=" + root.path().string(), "-DBUILT=" + tools_folder().string(),
-            std::string("-DCMAKE_CXX_COMPILER=") + config::kHostCompiler, "-G",
-            config::kCmakeGenerator});
-  must_run({config::kCmake, "--build", build, "--parallel", "2"});
+  must_run({{config::kCmake, "-S", program_file("new_lab"), "-B", build,
+             "-DCOURSE=" + root.path().string(), "-DBUILT=" + tools_folder().string(),
+             std::string("-DCMAKE_CXX_COMPILER=") + config::kHostCompiler, "-G",
+             config::kCmakeGenerator}});
+  must_run({{config::kCmake, "--build", build, "--parallel", "2"}});
   for (const char* tool : {"simulator", "warplab-runner"})
     fs::create_symlink(tools_folder() / tool, build / tool);
 

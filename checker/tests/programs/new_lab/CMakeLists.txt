@@ -9,7 +9,7 @@ add_library(warplab_headers INTERFACE)
 target_include_directories(warplab_headers INTERFACE
   "${COURSE}/checker" "${COURSE}/common" ${headers})
 add_executable(warplab)
-target_link_libraries(warplab PRIVATE warplab_labs ${libraries} pthread)
+target_link_libraries(warplab PRIVATE warplab_labs ${libraries} pthread ${flags})
 
 set(WARPLAB_COURSE "${COURSE}")
 include("${COURSE}/checker/labs.cmake")

@@ -1,0 +1,38 @@
+// A class's submissions and its grades, for the tests of `grade`.
+#pragma once
+
+#include "support/json.hpp"
+#include "tests/helpers.hpp"
+
+namespace warplab::testing {
+
+using Files = std::map<std::string, std::string>;
+
+void write_files(const fs::path& folder, const Files& files);
+// The bytes of a zip.
+std::string zipped(const Files& files);
+
+// Lab 1's starter, with host code at the start of launch() and the system's headers for it.
+std::string sobel_running(const std::string& host_code);
+
+// Where this machine has no namespaces, the tests that need them are skipped.
+bool has_namespaces();
+
+class Classroom {
+ public:
+  explicit Classroom(const Files& submissions);
+
+  fs::path operator/(const fs::path& name) const { return folder_.path() / name; }
+  // `grade` for lab 1 on the simulator, from "in" to "out", in the best sandbox that there is.
+  Command command(std::vector<std::string> options = {}) const;
+  Finished grade(const std::vector<std::string>& options = {}) const;
+
+  Json results() const;
+  Json student(const std::string& id) const;
+  std::string feedback(const std::string& id) const;
+
+ private:
+  TemporaryFolder folder_;
+};
+
+}  // namespace warplab::testing

@@ -1,0 +1,156 @@
+// `grade`, from a download to its reports.
+#include "grading/gradebook.hpp"
+#include "tests/classroom.hpp"
+
+namespace warplab::testing {
+namespace {
+
+std::string starter() { return read_file(starter_file(find_lab("1"))); }
+std::string reference() { return read_file(reference_file(find_lab("1"))); }
+
+std::map<fs::path, fs::file_time_type> records_of(const Classroom& room) {
+  std::map<fs::path, fs::file_time_type> records;
+  for (const fs::path& file : files_in(room / "out/work/records", ".json"))
+    records[file] = fs::last_write_time(file);
+  return records;
+}
+
+}  // namespace
+
+TEST_CASE("a class is graded, with every report, and a rerun checks only what changed") {
+  const Classroom room(
+      {{"ada_1_1_kernel.cu", reference()},
+       {"bo_LATE_2_2_kernel.cu", replace_all(reference(), "magnitude", "size") + "// mine"},
+       {"=<b>&\x01_3_3_kernel.cu", "#error <script>]]>\xFF\n"},
+       {"di_4_4_a.cu", "1"},
+       {"di_4_5_b.cu", "2"}});
+  write_file(room / "roster.csv",
+             "Student;ID;Section;Lab 1 (9)\nPoints Possible;;;10\nAda "
+             "L;1;A;\nBo;2;A;\nDi;4;A;\nEd;5;A;\n");
+  const std::vector<std::string> options{"--roster", room / "roster.csv", "--seed", "987654321"};
+  const Finished first = room.grade(options);
+  INFO(first.output);
+  CHECK(first.exit_code == 2);
+  CHECK(room.student("1")["name"] == "Ada L");
+  CHECK(room.student("1")["score"] == 100);
+  CHECK(room.student("2")["score"] == 100);
+  CHECK(room.student("2")["late"] == true);
+  CHECK(room.student("2")["equals"] == "solutions/01-naive-sobel/reference.cu");
+  CHECK(room.student("2")["same_as"] == Json::array({"1"}));
+  CHECK(room.student("3")["verdict"] == "compile-error");
+  CHECK(room.student("3")["score"] == 0);
+  CHECK(room.student("4")["verdict"] == "ungraded");
+  CHECK(room.student("4")["score"].is_null());
+  CHECK(room.results()["missing"][0]["name"] == "Ed");
+  CHECK(room.results()["not_on_roster"][0]["id"] == "3");
+  CHECK(read_file(room / "out/upload.csv") ==
+        "Student,ID,Section,Lab 1 (9)\nPoints Possible,,,10\nAda "
+        "L,1,A,10\nBo,2,A,10\nDi,4,A,\nEd,5,A,\n");
+  CHECK_CONTAINS(read_file(room / "out/grades.csv"), "\n3,'=<b>&?,compile-error,0,");
+  CHECK_CONTAINS(read_file(room / "out/junit.xml"), R"(tests="4" failures="1" errors="1")");
+  for (const char* file : {"junit.xml", "class.html", "feedback/3.html"}) {
+    const std::string text = read_file(room / "out" / file);
+    CHECK_CONTAINS(text, "=&#60;b&#62;&#38;?");
+    for (const char* raw : {"<script", "]]>", "\xFF", "\x01"}) CHECK_FALSE(contains(text, raw));
+  }
+  for (const char* hidden : {"987654321", "Equals", "Ada", "/tmp/"})
+    CHECK_FALSE(contains(room.feedback("2"), hidden));
+
+  const auto before = records_of(room);
+  write_file(room / "in/di_4_6_kernel.cu", starter());
+  const Finished second = room.grade(options);
+  CHECK(second.exit_code == 0);
+  CHECK_CONTAINS(second.output, "1 to check, 3 checked already");
+  CHECK(room.student("4")["score"] == 60);
+  for (const auto& [file, time] : before) CHECK((fs::last_write_time(file) == time));
+
+  if (!kHasToml) return;
+  write_file(room / "r.toml", "out_of = 10\nlate_penalty = 0.5\ncases.seed = 987654321\n");
+  CHECK_CONTAINS(room.grade({"--rubric", room / "r.toml"}).output, "0 to check");
+  CHECK(room.student("2")["score"] == 5);
+}
+
+TEST_CASE("grading writes over nothing of the instructor's") {
+  const Classroom room(Files{{"ada/report.pdf", ""}});
+  write_file(room / "out/grades.csv", "last term's");
+  CHECK_CONTAINS(room.grade().output, "grading would write over");
+  CHECK(read_file(room / "out/grades.csv") == "last term's");
+}
+
+TEST_CASE("a machine that cannot run the starter gives nobody a zero") {
+  const Classroom room(Files{{"ada.cu", starter()}});
+  const Course course;
+  write_file(course / "labs/01-naive-sobel/problem.hpp", "#error a broken set-up\n");
+  Command command = room.command();
+  command.environment["WARPLAB_COURSE"] = course / "";
+  const Finished finished = run_to_end(command, 300);
+  CHECK(finished.exit_code == 2);
+  CHECK_CONTAINS(finished.output, "a broken set-up");
+  CHECK(room.student("ada")["score"].is_null());
+}
+
+TEST_CASE("a grading that was stored in format 1 opens whole") {
+  const TemporaryFolder out;
+  fs::copy(program_file("grading-format-1"), out.path() / "work", fs::copy_options::recursive);
+  const Gradebook book = write_reports(Store(out.path()));
+  REQUIRE(book.grades.size() == 2);
+  CHECK(book.grades[0].score == 80);
+  CHECK(book.grades[1].reason() == "kernel.cu:7: race: two threads");
+  CHECK(read_file(out.path() / "upload.csv") == "id,score\nada,80\nbo,0\n");
+  CHECK(Store(out.path()).job("a").trial.sizes.at(0).width == 640);
+}
+
+TEST_SUITE("long") {
+  TEST_CASE("killed, grading resumes with nothing lost or checked twice") {
+    const Classroom room({{"a.cu", starter()}, {"b.cu", reference()}, {"c.cu", starter()}});
+    {
+      Process killed(room.command({"--jobs", "1"}));
+      while (records_of(room).empty()) REQUIRE_FALSE(killed.ends_within(0.05));
+      CHECK_CONTAINS(room.grade().output, "another `grade` is at work");
+    }
+    const auto before = records_of(room);
+    REQUIRE(before.size() < 3);
+    CHECK(room.grade().exit_code == 0);
+    CHECK(room.student("b")["score"] == 100);
+    CHECK(room.student("c")["score"] == 60);
+    for (const auto& [file, time] : before) CHECK((fs::last_write_time(file) == time));
+  }
+
+  TEST_CASE("each way to fail gets its verdict, and an added case counts" *
+            doctest::skip(!kHasToml)) {
+    const std::string tensor =
+        "int sum = 0; asm volatile(\"movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;\" : "
+        "\"+r\"(sum));";
+    const Classroom room(
+        {{"hangs.cu", sobel_running("pause();")},
+         {"crashes.cu", sobel_running("*out.data = 1;")},
+         {"hoards.cu", sobel_running("for (int i = 0; i < 16; ++i) { char* volatile p = new char[1 "
+                                     "<< 26](); (void)p; } pause();")},
+         {"killed.cu", sobel_running("kill(getpid(), SIGKILL);")},
+         {"narrow.cu", sobel_running("if (in.width == 777) return;")},
+         {"tensor.cu", edited(starter_file(find_lab("1")), {{"int sum = 0;", tensor}})}});
+    write_file(room / "r.toml", "sandbox.memory_mb = 700\ncases.sizes = [[777, 2]]\n");
+    CHECK(room.grade({"--rubric", room / "r.toml"}).exit_code == 2);
+    CHECK(room.student("hangs")["verdict"] == "timeout");
+    CHECK(room.student("crashes")["verdict"] == "crashed");
+    CHECK_CONTAINS(room.feedback("crashes"), "segmentation fault");
+    CHECK_CONTAINS(room.feedback("hoards"), "using over 700 MB");
+    CHECK(room.student("killed")["verdict"] == "ungraded");
+    CHECK_CONTAINS(room.feedback("narrow"), "777×2");
+    CHECK(room.student("tensor")["verdict"] == "ungraded");
+    CHECK_CONTAINS(room.feedback("tensor"), "movmatrix");
+  }
+}
+
+TEST_SUITE("gpu") {
+  TEST_CASE("on a GPU, measured speed earns points") {
+    const Classroom room({{"fast.cu", reference()}, {"slow.cu", starter()}});
+    CHECK(room.grade({"--on", "gpu"}).exit_code == 0);
+    for (const char* id : {"fast", "slow"}) {
+      CHECK(room.student(id)["speed"]["basis"] == "measured");
+      CHECK(room.student(id)["parts"].back()["name"] == "measured speed");
+    }
+  }
+}
+
+}  // namespace warplab::testing

@@ -1,0 +1,90 @@
+// Rubrics, and the points that they give.
+#include "grading/grade.hpp"
+#include "support/error.hpp"
+#include "tests/helpers.hpp"
+
+namespace warplab::testing {
+namespace {
+
+std::string complaint_about(const std::string& text) {
+  try {
+    parse_rubric(text, "r.toml", find_lab("1"));
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "";
+}
+
+// One target of two, and four times the starter where sixteen times would earn all.
+Record halfway(const char* basis) {
+  Record record{"", "correct", "", {}, {{"a", true}, {"b", false}}, true};
+  record.speed_basis = basis;
+  record.speedup_vs_starter = 4;
+  record.speedup_vs_reference = 0.9 / 4;
+  return record;
+}
+
+double score_of(const std::optional<Record>& record, Basis basis, const Entrant& entrant = {}) {
+  Scoring scoring;
+  scoring.basis = basis;
+  scoring.late_penalty = 0.25;
+  const Grade grade = grade_of(entrant, record, scoring);
+  CHECK(grade.score.has_value() == (grade.verdict != kUngraded));
+  return grade.score.value_or(-1);
+}
+
+}  // namespace
+
+TEST_CASE("a mistake in a rubric is named with its line" * doctest::skip(!kHasToml)) {
+  CHECK_CONTAINS(complaint_about("[weights]\n\ncorectness = 1"),
+                 "r.toml:3: there is no key \"weights.corectness\"");
+  CHECK_CONTAINS(complaint_about("\n[wieghts]\nspeed = 1"),
+                 "r.toml:2: there is no key \"wieghts\"");
+  CHECK(complaint_about("out_of = \"ten\"") ==
+        "r.toml:1: out_of must be a number from 0.01 to 1000000");
+  CHECK_CONTAINS(complaint_about("weights.speed = nan"), "r.toml:1: weights.speed must be");
+  CHECK_CONTAINS(complaint_about("cases.rounds = 1.5"), "must be a whole number");
+  CHECK_CONTAINS(complaint_about("speed.basis = \"guess\""), "one of \"auto\"");
+  CHECK_CONTAINS(complaint_about("cases.sizes = [[4, 4, 4]]"), "4×4×4 is not");
+  CHECK_CONTAINS(complaint_about("cases.sizes = [640, 480]"), "a list of sizes");
+  CHECK_CONTAINS(complaint_about("out_of = 1\nout_of 2"), "r.toml:2: ");
+}
+
+TEST_CASE("the guide's rubric is the default one" * doctest::skip(!kHasToml)) {
+  const std::string guide = read_file(course_folder() / "docs/grading.md");
+  const size_t start = guide.find("```toml\n") + 8;
+  const Rubric rubric =
+      parse_rubric(guide.substr(start, guide.find("```", start) - start), "guide", find_lab("1"));
+  const auto figures = [](const Rubric& r) {
+    const Scoring& s = r.scoring;
+    return std::tuple(s.out_of, s.correctness, s.targets, s.speed, s.basis, s.full_at,
+                      s.late_penalty, r.trial.seed, r.trial.rounds, r.trial.memory_mb,
+                      r.trial.disk_mb, r.trial.seconds, r.slurm.at_once, r.slurm.per_task);
+  };
+  CHECK((figures(rubric) == figures(Rubric())));
+}
+
+TEST_CASE("an estimate earns points only where the rubric asks") {
+  CHECK(score_of(halfway("estimated"), Basis::None) == 80);
+  CHECK(score_of(halfway("estimated"), Basis::Estimated) == 48 + 16 + 10);
+  CHECK(score_of(halfway("measured"), Basis::Measured) == 48 + 16 + 10);
+  CHECK(score_of(halfway("estimated"), Basis::Measured) == -1);
+  CHECK(speed_share(0.5, 0.1, 0.9) == 0);
+  CHECK(speed_share(9, 1.2, 0.9) == 1);
+  Entrant late;
+  late.late = true;
+  CHECK(score_of(halfway(""), Basis::None, late) == 60);
+}
+
+TEST_CASE("our failures are ungraded, and the student's are zero") {
+  CHECK(score_of(std::nullopt, Basis::None) == -1);
+  CHECK(score_of(Record{"the disk is full"}, Basis::None) == -1);
+  CHECK(score_of(Record{"", "unsupported", "It lacks wmma."}, Basis::None) == -1);
+  Record uncounted = halfway("measured");
+  uncounted.targets_judged = false;
+  CHECK(score_of(uncounted, Basis::Measured) == -1);
+  for (const char* verdict : {"wrong", "compile-error", "crashed", "timeout"})
+    CHECK(score_of(Record{"", verdict}, Basis::Measured) == 0);
+}
+
+}  // namespace warplab::testing
