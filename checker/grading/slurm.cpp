@@ -21,6 +21,13 @@ constexpr const char* kScript = "#!/bin/sh\nexec \"$@\"\n";
 
 fs::path slurm_folder(const Store& store) { return store.work() / "slurm"; }
 
+// Slurm expands each "%" in the whole path, the working folder's too, and drops backslashes.
+std::string log_option(const Store& store, const std::string& pattern) {
+  const std::string folder = slurm_folder(store);
+  return "--output=" +
+         (contains(folder, "\\") ? "/dev/null" : replace_all(folder, "%", "%%") + "/" + pattern);
+}
+
 bool asks_for_gpu(const std::string& option) {
   return starts_with(option, "--gres") || starts_with(option, "--gpu") ||
          contains(option, "-per-gpu");
@@ -61,7 +68,7 @@ std::string submit_array(const Store& store, const Words& keys, const Rubric& ru
   const SlurmSettings& slurm = rubric.slurm;
   const size_t per_task = std::max<size_t>(slurm.per_task, (keys.size() - 1) / kMostTasks + 1);
   const std::string batch = write_batch(store, keys, per_task);
-  Words options{"--job-name=warplab", "--requeue", "--output=task-%A-%a.log",
+  Words options{"--job-name=warplab", "--requeue", log_option(store, "task-%A-%a.log"),
                 fmt::format("--array=0-{}%{}", (keys.size() - 1) / per_task, slurm.at_once)};
   if (rubric.scoring.basis == Basis::Measured &&
       std::none_of(slurm.options.begin(), slurm.options.end(), asks_for_gpu))
@@ -97,8 +104,8 @@ void run_on_slurm(const Store& store, const Words& keys, const Rubric& rubric,
   };
   // `sbatch --wait` asks ever more rarely, and progress is read from the records.
   Process collector(sbatch(store,
-                           {"--wait", "--job-name=" + collector_name, "--output=reports-%j.log",
-                            "--dependency=afterany:" + array},
+                           {"--wait", "--job-name=" + collector_name,
+                            log_option(store, "reports-%j.log"), "--dependency=afterany:" + array},
                            theirs, {"grade-reports", store.out()}));
   std::set<std::string> waiting(keys.begin(), keys.end());
   try {

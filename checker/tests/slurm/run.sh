@@ -72,6 +72,7 @@ grade() { "$root/lab" grade "$work/submissions.zip" --lab 1 --rubric "$work/rubr
 ((EUID == 0)) || { echo "slurm test: it needs root" >&2 && exit 2; }
 "$root/lab" --version >/dev/null
 work=$(mktemp -d)
+chmod 755 "$work"
 trap stop_cluster EXIT
 start_cluster
 
