@@ -32,8 +32,13 @@ fs::path stage_text(const fs::path& cache, const std::string& text, const char* 
 fs::path stage_folder(const fs::path& cache, const fs::path& folder) {
   const fs::path real = fs::absolute(folder);
   const fs::path link = cache / "staged" / content_hash(real.string());
-  std::error_code already_there;
-  fs::create_directory_symlink(real, link, already_there);
+  std::error_code error;
+  if (fs::read_symlink(link, error) == real) return link;
+  // Made aside and moved into place, since another check may be doing the same.
+  const TemporaryFolder aside(link.parent_path());
+  fs::create_directory_symlink(real, aside.path() / "link");
+  if (fs::is_directory(fs::symlink_status(link))) fs::remove_all(link);
+  fs::rename(aside.path() / "link", link);
   return link;
 }
 

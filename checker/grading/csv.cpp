@@ -67,7 +67,7 @@ std::optional<double> number_in(const std::string& cell) {
   char* end = nullptr;
   const double value = std::strtod(digits.c_str(), &end);
   const bool plain =
-      !digits.empty() && digits.find_first_not_of("+-.0123456789") == std::string::npos;
+      !digits.empty() && digits.find_first_not_of("+-.0123456789eE") == std::string::npos;
   return plain && *end == 0 && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 

@@ -95,8 +95,10 @@ std::vector<std::string> plan_grading(const Lab& lab, const GradeRequest& reques
         request.submissions.string());
   }
   const Rubric& rubric = request.rubric;
+  const bool as_students_have_it =
+      !rubric.has_own_seed && rubric.trial.rounds == 1 && rubric.trial.sizes.empty();
   Plan plan{
-      lab.name, rubric.scoring, rubric.trial.seed, rubric.show_seed.value_or(!rubric.has_own_seed),
+      lab.name, rubric.scoring, rubric.trial.seed, rubric.show_seed.value_or(as_students_have_it),
       {},       download.strays};
   for (const Submission& submission : download.submissions)
     plan.entrants.push_back({submission.id, submission.name, name_of(submission.platform)});

@@ -82,6 +82,7 @@ Roster::Roster(const std::string& bytes, const std::string& name, const std::str
   }
   if (students().empty()) throw Error("{} lists no students", name);
   choose_column(name, column, lab);
+  read_points(name);
 }
 
 std::optional<size_t> Roster::column_named(std::initializer_list<const char*> names) const {
@@ -115,9 +116,16 @@ bool Roster::recognise(const Table& from_header) {
     id_ = id.value_or(0);
     return id.has_value();
   };
-  if (column_named({"student"}) && column_named({"section", "sisuserid", "sisloginid"}) &&
-      found(Platform::Canvas, column_named({"id"})))
+  // Canvas translates all of its headings but "ID".
+  const bool has_assignment =
+      std::any_of(table_[0].begin(), table_[0].end(), [](const std::string& heading) {
+        return assignment_in(heading, Platform::Canvas).has_value();
+      });
+  if ((has_assignment || (column_named({"student"}) && column_named({"section", "sisuserid"}))) &&
+      found(Platform::Canvas, column_named({"id"}))) {
+    if (name_columns_.empty() && id_ > 0) name_columns_ = {id_ - 1};
     return true;
+  }
   if (first && last && found(Platform::Blackboard, column_named({"username"}))) return true;
   return recognise_moodle() ||
          found(Platform::Plain, column_named({"id", "username", "user", "login", "userid",
@@ -127,25 +135,21 @@ bool Roster::recognise(const Table& from_header) {
 // Its headings are translated, so it is known by its cells: "Participant N" in one column, and
 // further right the grade, followed by a maximum that is the same in every row.
 bool Roster::recognise_moodle() {
-  if (table_.size() < 2) return false;
-  const auto every_row = [&](auto test) {
-    return std::all_of(table_.begin() + 1, table_.end(), test);
-  };
   const size_t width = table_[0].size();
   id_ = column_named({"identifier"}).value_or(0);
-  const std::string& sample = table_[1][id_];
-  const std::string word = sample.substr(0, sample.find_first_of(kDigits));
-  constexpr size_t kShortestWord = 4;  // so that ids such as "s123" are not taken for these
-  if (word.size() < kShortestWord || trim(table_[0][id_]).empty() ||
-      !participant_in(table_[0][id_]).empty() ||
-      !every_row([&](const Row& row) { return !participant_in(row[id_]).empty(); }))
+  Table people;
+  std::copy_if(table_.begin(), table_.end(), std::back_inserter(people),
+               [&](const Row& row) { return !participant_in(row[id_]).empty(); });
+  if (2 * people.size() < table_.size() || people[0] == table_[0] || trim(table_[0][id_]).empty())
     return false;
+  constexpr size_t kShortestWord = 4;  // so that ids such as "s123" are not taken for these
+  if (people[0][id_].find_first_of(kDigits) < kShortestWord) return false;
   std::optional<size_t> grade =
       column_named({"identifier"}) ? column_named({"grade"}) : std::nullopt;
   for (size_t i = width - 1; i >= id_ + 4 && !grade; --i) {
-    const std::optional<double> maximum = number_in(table_[1][i]);
-    if (maximum && every_row([&](const Row& row) { return number_in(row[i]) == maximum; }))
-      grade = i - 1;
+    const std::optional<double> maximum = number_in(people[0][i]);
+    const auto has_it = [&](const Row& row) { return number_in(row[i]) == maximum; };
+    if (maximum && std::all_of(people.begin(), people.end(), has_it)) grade = i - 1;
   }
   if (!grade) return false;
   platform_ = Platform::Moodle;
@@ -172,6 +176,11 @@ void Roster::choose_column(const std::string& name, const std::string& column,
       exact.push_back(i);
   }
   if (exact.size() == 1) named = exact;
+  for (size_t i = 0; i < table_[0].size() && column.empty() && named.empty(); ++i) {
+    if (i != id_ && !contains(lower_case(table_[0][i]), " score") &&
+        names_the_lab(table_[0][i], lab))
+      named = {i};
+  }
   if (column.empty() && named.empty()) named = assignments;
   if (column.empty() && named.empty() && platform_ == Platform::Plain) {
     if (const auto own = column_named({"score", "grade", "points"})) named = {*own};
@@ -197,7 +206,7 @@ std::string Roster::id_in(const Row& row) const {
 
 std::string Roster::key_of(const std::string& id) {
   std::string key = lower_case(id);
-  if (!number_in(key)) return key;
+  if (!number_in(key) || contains(key, "e")) return key;
   if (ends_with(key, ".0") || ends_with(key, ",0")) key.resize(key.size() - 2);
   return key.substr(std::min(key.find_first_not_of('0'), key.empty() ? 0 : key.size() - 1));
 }
@@ -213,35 +222,39 @@ std::vector<Student> Roster::students() const {
   return students;
 }
 
-std::optional<double> Roster::points_for(const Row& row) const {
+// Moodle has them in each row, Blackboard in the heading, and Canvas in a row above the students.
+void Roster::read_points(const std::string& name) {
+  const auto has_id = [&](const Row& row) { return !id_in(row).empty(); };
+  const auto first_student = std::find_if(table_.begin() + 1, table_.end(), has_id);
+  std::string cell;
   if (platform_ == Platform::Moodle) {
     const size_t maximum = column_named({"maximumgrade"}).value_or(grade_ + 1);
-    return maximum < row.size() ? number_in(row[maximum]) : std::nullopt;
-  }
-  if (platform_ == Platform::Blackboard) {
+    if (maximum < first_student->size()) cell = (*first_student)[maximum];
+  } else if (platform_ == Platform::Blackboard) {
     const std::string& heading = grade_heading();
     const size_t start = heading.find_first_of(kDigits, heading.rfind('['));
-    if (start == std::string::npos || contains(lower_case(heading), "percentage]"))
-      return std::nullopt;
-    return number_in(heading.substr(start, heading.find_first_of(" ]", start) - start));
+    if (start != std::string::npos)
+      cell = heading.substr(start, heading.find_first_of(" ]", start) - start);
+    if (contains(lower_case(heading), "percentage]")) cell = "100";
+  } else if (platform_ == Platform::Canvas && first_student != table_.begin() + 1) {
+    points_row_ = first_student - 1 - table_.begin();
+    cell = table_[points_row_][grade_];
   }
-  for (const Row& other : table_) {
-    if (contains(words_of(join(other, " ")), " points possible ") && id_in(other).empty())
-      return number_in(other[grade_]);
-  }
-  return std::nullopt;
+  if (trim(cell).empty()) return;
+  if (!number_in(cell))
+    throw Error("{}: the points of \"{}\" are \"{}\", which is not a number", name, grade_heading(),
+                trim(cell));
+  points_ = number_in(cell).value_or(0);
 }
 
 Table Roster::filled(const std::map<std::string, double>& shares, double out_of) const {
+  const double points = points_ > 0 ? points_ : out_of;
   Table table = table_;
+  if (points_row_ > 0 && trim(table[points_row_][grade_]).empty())
+    table[points_row_][grade_] = points_text(points);
   for (auto row = table.begin() + 1; row != table.end(); ++row) {
-    const double own = points_for(*row).value_or(0);
-    const double points = own > 0 ? own : out_of;
-    if (const auto share = shares.find(key_of(id_in(*row))); share != shares.end()) {
+    if (const auto share = shares.find(key_of(id_in(*row))); share != shares.end())
       (*row)[grade_] = points_text(share->second * points);
-    } else if (own == 0 && contains(words_of(join(*row, " ")), " points possible ")) {
-      (*row)[grade_] = points_text(points);
-    }
   }
   return table;
 }

@@ -36,7 +36,7 @@ class Roster {
   bool recognise_moodle();
   void choose_column(const std::string& name, const std::string& column, const std::string& lab);
   std::string id_in(const Row& row) const;
-  std::optional<double> points_for(const Row& row) const;
+  void read_points(const std::string& name);
   std::optional<size_t> column_named(std::initializer_list<const char*> names) const;
 
   Platform platform_ = Platform::Plain;
@@ -44,6 +44,8 @@ class Roster {
   size_t id_ = 0;
   std::vector<size_t> name_columns_;
   size_t grade_ = 0;
+  double points_ = 0;  // that the column is out of, if the sheet says
+  size_t points_row_ = 0;
 };
 
 }  // namespace warplab

@@ -40,6 +40,12 @@ struct Finding {
   std::optional<Culprit> culprit;
   std::optional<Culprit> other;  // the other side of a race, or the other barrier
 
+  // Null unless the other side is on another line.
+  const Culprit* other_place() const {
+    return other && other->line != 0 && (other->line != line || other->file != file) ? &*other
+                                                                                     : nullptr;
+  }
+
   // One with no line says nothing new beside another of its kind.
   bool repeats(const Finding& earlier) const {
     return kind == earlier.kind && (file.empty() || (file == earlier.file && line == earlier.line));

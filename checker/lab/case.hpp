@@ -91,7 +91,7 @@ struct Case {
 constexpr Shape kLargestImage{16384, 16384};
 
 // Sizes that break kernels: 1x1, single rows and columns, one less and one more than the usual
-// tiles, and several tiles each way.
+// tiles, several tiles each way, and the longest row and column.
 std::vector<Shape> awkward_images();
 
 }  // namespace warplab

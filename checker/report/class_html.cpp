@@ -65,7 +65,8 @@ std::string spread_html(const Gradebook& book) {
   const double band = book.plan.scoring.out_of / kBands;
   std::vector<double> scores;
   Counts counts{{points_text(band * kBands), 0}};
-  for (int i = kBands - 1; i >= 0; --i) counts.emplace_back(points_text(band * i) + " and up", 0);
+  for (int i = kBands - 1; i >= 0; --i)
+    counts.emplace_back(points_text(band * i) + " to " + points_text(band * (i + 1)), 0);
   for (const Grade& grade : book.grades) {
     if (!grade.score) continue;
     scores.push_back(*grade.score);

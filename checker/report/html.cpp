@@ -27,10 +27,11 @@ std::string outcome_html(const Outcome& outcome, const std::string& diagnostics)
   std::string html =
       diagnostics.empty() ? "" : "<pre>" + escaped(quoted_lines(diagnostics, 0, 200)) + "</pre>\n";
   for (const Finding& finding : outcome.findings) {
+    const Culprit* other = finding.other_place();
     html +=
         fmt::format("<div class=\"card finding\"><h3>{}</h3>{}{}{}</div>\n", escaped(finding.kind),
                     place_html(finding.file, finding.line), paragraph_html(finding.message),
-                    finding.other ? place_html(finding.other->file, finding.other->line) : "");
+                    other != nullptr ? place_html(other->file, other->line) : "");
   }
   html += paragraph_html(outcome.problem);
   for (const std::string& note : outcome.notes) html += paragraph_html(note);

@@ -105,10 +105,8 @@ std::string outcome_text(const Outcome& outcome, const Style& style) {
     text += "\n" + source_line_text(finding.file, finding.line, style);
     const std::string count = finding.count > 1 ? fmt::format(", {} times", finding.count) : "";
     text += paragraph(fmt::format("{}{}: {}", finding.kind, count, finding.message), 6);
-    const std::optional<Culprit>& other = finding.other;
-    if (other && other->line != 0 && (other->line != finding.line || other->file != finding.file)) {
+    if (const Culprit* other = finding.other_place())
       text += "    " + source_line_text(other->file, other->line, style);
-    }
   }
   if (!outcome.problem.empty()) text += "\n" + paragraph(outcome.problem, 2);
   return text;

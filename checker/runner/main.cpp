@@ -57,9 +57,28 @@ Reply failure(cudaError_t status, const char* text) {
   return reply;
 }
 
+// With no driver at all, too, the runtime says that the driver is too old.
+Reply lack_of_driver(cudaError_t status) {
+  int version = 0;
+  void* const driver = dlopen("libcuda.so.1", RTLD_LAZY);
+  if (void* const ask = driver != nullptr ? dlsym(driver, "cuDriverGetVersion") : nullptr)
+    reinterpret_cast<int (*)(int*)>(ask)(&version);
+  Reply reply = failure(status, "no NVIDIA driver is installed");
+  if (version > 0) {
+    std::snprintf(reply.text, sizeof reply.text,
+                  "the NVIDIA driver supports only CUDA %d.%d, and this toolkit is %d. Update the "
+                  "driver, or use an older toolkit",
+                  version / 1000, version % 1000 / 10, CUDART_VERSION / 1000);
+  }
+  return reply;
+}
+
 Reply describe_device() {
   cudaDeviceProp device{};
-  require(cudaGetDeviceProperties(&device, 0));
+  const cudaError_t status = cudaGetDeviceProperties(&device, 0);
+  if (status == cudaErrorInsufficientDriver || status == cudaErrorStubLibrary)
+    return lack_of_driver(status);
+  require(status);
   require(cudaFree(nullptr));
   Reply reply;
   std::snprintf(reply.text, sizeof reply.text, "%.190s", device.name);

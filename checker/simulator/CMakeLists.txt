@@ -27,8 +27,10 @@ set_target_properties(warplab_simulator PROPERTIES
   OUTPUT_NAME cudart SOVERSION ${CUDAToolkit_VERSION_MAJOR}
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/simulator")
 target_link_options(warplab_simulator PRIVATE
-  "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map" LINKER:-Bsymbolic
-  $<$<NOT:$<BOOL:${WARPLAB_SANITIZE}>>:LINKER:--no-undefined>)
+  "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map" LINKER:-Bsymbolic)
+if(NOT WARPLAB_SANITIZE)
+  target_link_options(warplab_simulator PRIVATE LINKER:--no-undefined)
+endif()
 
 # Registers are raw words that handlers view as several types, and only a fused instruction may
 # round once.

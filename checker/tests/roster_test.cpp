@@ -48,6 +48,11 @@ TEST_CASE("the column is the lab's, the only one, a new one, or must be named") 
   CHECK_THROWS_AS(filled(unclear, "11", "Exam"), Error);
   CHECK(filled("Student,ID,Section\nPoints Possible,,\nAda,11,A\n", "11") ==
         "Student,ID,Section,01-naive-sobel\nPoints Possible,,,100\nAda,11,A,75\n");
+  CHECK_CONTAINS(filled("Élève,ID,Groupe,TP (8)\nPoints possibles,,,20\nAda,11,A,\n", "11"),
+                 "Ada,11,A,15");
+  CHECK_THROWS_WITH_AS(
+      filled(replace_all(kCanvas, ",20,", ",#REF!,"), "11"),
+      "roster.csv: the points of \"Lab 1: Sobel (8)\" are \"#REF!\", which is not a number", Error);
   CHECK_THROWS_AS(filled("a,b\n1,2\n", "1"), Error);
 }
 
@@ -55,7 +60,7 @@ TEST_CASE(
     "Moodle's worksheet is read in any language, Blackboard's by user, and a plain one by id") {
   CHECK_CONTAINS(
       filled("Identifier,Full name,Email address,Status,Grade,Maximum Grade,Feedback comments\n"
-             "Participant 21,Ada,a@example.org,Submitted,,40.00,\n",
+             "Participant 21,Ada,a@example.org,Submitted,,40.00,\nTotal\n",
              "21"),
       "Submitted,30,40.00");
   const std::string german =

@@ -36,9 +36,9 @@ Case make_case(int limbs, int peaks, Element real, double (*score)(Random&) = an
 }
 
 std::vector<Case> cases(Random& /*random*/) {
-  const std::pair<int, int> sizes[] = {{1, 1},  {1, 3},  {37, 1}, {3, 2},  {2, 7},
-                                       {33, 5}, {3, 16}, {2, 31}, {2, 33}, {263, 3},
-                                       {1, 65}, {5, 42}, {1, 131}};
+  const std::pair<int, int> sizes[] = {{1, 1},  {1, 3},  {37, 1},  {3, 2},   {2, 7},
+                                       {33, 5}, {3, 16}, {2, 31},  {2, 33},  {263, 3},
+                                       {1, 65}, {5, 42}, {1, 131}, {1, 261}, {1030, 1}};
   std::vector<Case> all;
   for (const Element real : {Element::F32, Element::F64}) {
     for (const auto& [limbs, peaks] : sizes) all.push_back(make_case(limbs, peaks, real));

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "simulator/environment.hpp"
+#include "simulator/ptx/separate_locals.hpp"
 #include "support/text.hpp"
 #include "support/toolchain.hpp"
 
@@ -14,8 +15,9 @@ namespace warplab::sim {
 LoadedModule& Library::add(ptx::Module syntax) {
   LoadedModule& module = modules_.emplace_back();
   module.syntax = std::move(syntax);
-  for (const ptx::Function& function : module.syntax.functions) {
+  for (ptx::Function& function : module.syntax.functions) {
     if (!function.defined) continue;
+    if (module.syntax.debug) ptx::separate_locals(function);
     module.functions[function.name] = &function;
     module.addresses[function.name] = next_function_ += 16;
   }

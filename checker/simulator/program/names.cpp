@@ -52,7 +52,11 @@ void Names::lay_out_frame(Routine& routine) {
   for (const ptx::Variable& variable : function_.variables) {
     if (variable.space != "local") continue;
     end += kGap;
-    routine.addressable.push_back(store(variable, end, true));
+    const Span whole = store(variable, end, true);
+    if (variable.pieces.empty()) routine.addressable.push_back(whole);
+    for (const auto& [offset, size] : variable.pieces)
+      routine.addressable.push_back(
+          {static_cast<uint32_t>(whole.offset + offset), static_cast<uint32_t>(size)});
     end += kGap;
   }
   routine.frame_size = static_cast<uint32_t>(round_up(end, 32));

@@ -67,6 +67,8 @@ struct Variable {
   bool managed = false;
   int scope = 0;
   std::vector<Initial> initial;
+  // The offset and size of each part that may be reached, if there are gaps between them.
+  std::vector<std::pair<uint64_t, uint64_t>> pieces;
 };
 
 struct Label {

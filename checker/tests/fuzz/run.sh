@@ -16,7 +16,8 @@ cmake -S . -B "$build" -G Ninja -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_CUDA_COM
   -DCMAKE_CUDA_HOST_COMPILER="$(setting CMAKE_CXX_COMPILER)" \
   -DCMAKE_PREFIX_PATH="$(setting CMAKE_PREFIX_PATH)" \
   -DWARPLAB_SANITIZE=fuzzer-no-link,address,undefined >/dev/null
-cmake --build "$build" --target warplab-fuzz --parallel "$(nproc)" >/dev/null
+cmake --build "$build" --target warplab-fuzz --parallel "$(nproc)" >"$build/build.log" ||
+  { tail -n 30 "$build/build.log" && exit 2; }
 
 # Real inputs to start from.
 corpus=$build/corpus

@@ -46,6 +46,13 @@ __global__ void overruns_local_array(int* in, int* out) {
   out[id()] = own[in[id()] % 4];
 }
 
+__global__ void overruns_into_next_local_array(int* in, int* out) {
+  int first[4] = {1, 2, 3, 4};
+  int second[4] = {5, 6, 7, 8};
+  first[in[id()] % 5] = 7;  // finding: out-of-bounds
+  out[id()] = first[in[id()] % 4] + second[in[id()] % 4];
+}
+
 __global__ void overruns_constants(int* in, int* out) {
   out[id()] = c_table[in[id()]];  // finding: out-of-bounds
 }
@@ -144,6 +151,7 @@ int main(int argc, char** argv) {
       launching(reads_before_the_start, 2, 32),
       launching(overruns_into_next_array, 1, 32),
       launching(overruns_local_array, 1, 32),
+      launching(overruns_into_next_local_array, 1, 32),
       launching(overruns_constants, 1, 32),
       launching(barrier_in_each_branch, 1, 64),
       launching(shuffle_in_a_branch, 1, 32),
