@@ -3,6 +3,7 @@
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -28,6 +29,7 @@ constexpr uint32_t kArchitecture = AUDIT_ARCH_AARCH64;
 // These are newer than some systems' headers, and have one number everywhere.
 constexpr uint32_t kPidfdSendSignal = 424;
 constexpr uint32_t kIoUringSetup = 425;
+constexpr uint32_t kClone3 = 435;
 constexpr uint32_t kFchmodat2 = 452;
 constexpr uint32_t kFirstOfX32 = 0x40000000;
 
@@ -42,10 +44,10 @@ class Filter {
     refuse();
   }
 
-  void forbid(uint32_t call) {
+  void forbid(uint32_t call, uint32_t error = EPERM) {
     load(offsetof(seccomp_data, nr));
     skip_if_equal(call, 0, 1);
-    refuse();
+    refuse(error);
   }
 
   // Going by the low word of one argument, under a mask.
@@ -69,7 +71,9 @@ class Filter {
   void skip_if_equal(uint32_t value, uint8_t then, uint8_t otherwise) {
     code_.push_back({BPF_JMP | BPF_JEQ | BPF_K, then, otherwise, value});
   }
-  void refuse() { code_.push_back({BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ERRNO | EPERM}); }
+  void refuse(uint32_t error = EPERM) {
+    code_.push_back({BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ERRNO | error});
+  }
 
   std::vector<sock_filter> code_;
 };
@@ -88,6 +92,10 @@ bool filter_system_calls() {
   for (const uint32_t call : {SYS_kill, SYS_tgkill}) filter.forbid_if(call, 0, false, getpid());
   filter.forbid_if(SYS_prlimit64, 0, false, 0);
   filter.forbid_if(SYS_ioctl, 1, true, TIOCSTI);
+  // In a namespace of its own, it could mount memory that no limit sees. clone3's flags are out of
+  // our sight, and the C library falls back on clone.
+  filter.forbid_if(SYS_clone, 0, false, 0, CLONE_NEWUSER | CLONE_PARENT);
+  filter.forbid(kClone3, ENOSYS);
   // These three would hide a process from the limits, or let it outlive us.
   for (const uint32_t option : {PR_SET_CHILD_SUBREAPER, PR_SET_DUMPABLE, PR_SET_PDEATHSIG})
     filter.forbid_if(SYS_prctl, 0, true, option);

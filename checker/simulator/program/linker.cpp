@@ -170,6 +170,8 @@ std::optional<Linker::Symbol> Linker::symbol(const LoadedModule& home,
   if (module == nullptr) return std::nullopt;
   const auto variable = module->variables.find(name);
   if (variable != module->variables.end() && variable->second->space == "shared") {
+    // One whose name looks like a register's was never laid out.
+    if (shared_addresses_.count(variable->second) == 0) return std::nullopt;
     return Symbol{shared_address_of(*variable->second), Space::Shared};
   }
   const auto address = module->addresses.find(name);

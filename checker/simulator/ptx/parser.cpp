@@ -150,6 +150,7 @@ class Parser {
     if (!lexer_.accept("(")) return list;
     while (!lexer_.accept(")")) {
       if (!list.empty()) lexer_.expect(",");
+      if (lexer_.peek() != ".param" && lexer_.peek() != ".reg") lexer_.expect(".param");
       list.push_back(declarator(variable_type()));
     }
     return list;

@@ -27,6 +27,12 @@ if [[ ! -d $corpus ]]; then
     "$nvcc" -ptx -lineinfo -arch=sm_90 -std=c++17 --extended-lambda -w "$file" \
       -o "$corpus/ptx/$(basename "$file" .cu)"
   done
+  # A kernel at a time, from the programs that have every instruction.
+  for name in floats integers textures; do
+    "$nvcc" -ptx -arch=sm_90 -std=c++17 --extended-lambda -w \
+      "checker/tests/programs/recorded/$name.cu" -o "$build/all.ptx"
+    csplit --silent --prefix "$corpus/ptx/$name" --digits 3 "$build/all.ptx" '/\.entry /' '{*}'
+  done
   "$nvcc" -ptx -G -arch=sm_90 checker/benchmarks/sobel.cu -o "$corpus/ptx/debug"
   "$nvcc" -fatbin --no-compress -arch=sm_90 checker/benchmarks/sobel.cu -o "$corpus/fat-binary/sobel"
   printf '%s\n' 'Name: A B (a_b)' Lab_a_b_attempt_2026-03-01-09-00-00{.txt,_k.cu} \
