@@ -22,6 +22,8 @@ Rubric load_rubric(const fs::path& file, const Lab& lab) {
 
 namespace {
 
+constexpr int64_t kFormat = 1;
+
 // What a value must be, in words.
 struct Wanted {
   std::string what;
@@ -92,7 +94,8 @@ std::map<std::string, Setter> setters(Rubric& rubric, const Lab& lab) {
     if (!node.is_array()) size_in(node, lab);
     for (const toml::node& item : *node.as_array()) trial.sizes.push_back(size_in(item, lab));
   };
-  return {{"out_of", number(scoring.out_of, 0.01, 1e6)},
+  return {{"format", [](const toml::node&) {}},  // checked before the rest
+          {"out_of", number(scoring.out_of, 0.01, 1e6)},
           {"late_penalty", number(scoring.late_penalty, 0, 1)},
           {"weights.correctness", number(scoring.correctness, 0, 1e6)},
           {"weights.targets", number(scoring.targets, 0, 1e6)},
@@ -142,7 +145,13 @@ void apply(const toml::table& table, const std::string& section,
 Rubric parse_rubric(const std::string& text, const std::string& name, const Lab& lab) {
   Rubric rubric;
   try {
-    apply(toml::parse(text), "", setters(rubric, lab), name);
+    const toml::table table = toml::parse(text);
+    if (const toml::node* format = table.get("format");
+        format != nullptr && format->value_exact<int64_t>() != kFormat) {
+      throw Error("{}:{}: this warplab reads rubrics of format {}. For a later one, update it",
+                  name, format->source().begin.line, kFormat);
+    }
+    apply(table, "", setters(rubric, lab), name);
   } catch (const toml::parse_error& error) {
     throw Error("{}:{}: {}", name, error.source().begin.line, error.description());
   }

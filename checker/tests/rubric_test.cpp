@@ -48,6 +48,7 @@ TEST_CASE("a mistake in a rubric is named with its line" * doctest::skip(!kHasTo
   CHECK_CONTAINS(complaint_about("cases.sizes = [[4, 4, 4]]"), "4×4×4 is not");
   CHECK_CONTAINS(complaint_about("cases.sizes = [640, 480]"), "a list of sizes");
   CHECK_CONTAINS(complaint_about("out_of = 1\nout_of 2"), "r.toml:2: ");
+  CHECK_CONTAINS(complaint_about("bonus = 1\nformat = 2"), "r.toml:2: this warplab reads rubrics");
 }
 
 TEST_CASE("the guide's rubric is the default one" * doctest::skip(!kHasToml)) {

@@ -30,7 +30,8 @@ def reasons() -> dict[tuple[str, str], str]:
 def ptx_of(text: str, lab: str, folder: pathlib.Path) -> str:
     cache = (WARPLAB.parent / "CMakeCache.txt").read_text()
     nvcc, cxx = (
-        re.findall(rf"^CMAKE_{name}_COMPILER:\w+=(.*)", cache, re.M)[0] for name in ("CUDA", "CXX")
+        re.findall(rf"^CMAKE_{name}_COMPILER:\w+=(.*)", cache, re.MULTILINE)[0]
+        for name in ("CUDA", "CXX")
     )
     (folder / "same.cu").write_text(text)
     includes = [f"-I{ROOT / 'common'}", f"-I{ROOT / 'labs' / lab}"]
@@ -50,10 +51,11 @@ def fate(mutant: Mutant, seed: int, keep: pathlib.Path | None) -> str:
     with tempfile.TemporaryDirectory() as name:
         folder = pathlib.Path(name)
         (folder / "kernel.cu").write_text(mutant.text)
-        command = [WARPLAB, "check", mutant.lab, "--file", folder / "kernel.cu", "--json", "-"]
+        command = [str(WARPLAB), "check", mutant.lab, "--file", f"{name}/kernel.cu", "--json", "-"]
         command += ["--on", "simulator", "--no-timing", "--seed", str(seed)]
         environment = {**os.environ, "WARPLAB_CACHE": str(folder / "cache")}
-        result = json.loads(subprocess.run(command, capture_output=True, env=environment).stdout)
+        checked = subprocess.run(command, capture_output=True, env=environment, check=False)
+        result = json.loads(checked.stdout)
         if (
             keep
             and all(one["kind"] == "wrong-output" for one in result["findings"])
