@@ -140,7 +140,8 @@ bool Roster::recognise_moodle() {
   Table people;
   std::copy_if(table_.begin(), table_.end(), std::back_inserter(people),
                [&](const Row& row) { return !participant_in(row[id_]).empty(); });
-  if (2 * people.size() < table_.size() || people[0] == table_[0] || trim(table_[0][id_]).empty())
+  if (people.empty() || 2 * people.size() + 1 < table_.size() || people[0] == table_[0] ||
+      trim(table_[0][id_]).empty())
     return false;
   constexpr size_t kShortestWord = 4;  // so that ids such as "s123" are not taken for these
   if (people[0][id_].find_first_of(kDigits) < kShortestWord) return false;

@@ -48,17 +48,24 @@ Picture first_input(const Dataset& data, int shift) {
   return picture;
 }
 
-// The cases with the most wrong values are the least likely to show a pattern by chance.
+// A thin case is all border. Of the rest, those with the most wrong values are the least likely to
+// show a pattern by chance.
+bool is_clearer(const Mismatch& a, const Mismatch& b) {
+  const auto rank = [](const Comparison& c) {
+    constexpr int kThinnest = 16;
+    return std::pair(std::min(c.output.shape.width, c.output.shape.height) >= kThinnest,
+                     c.wrong_values);
+  };
+  return rank(a.comparison) > rank(b.comparison);
+}
+
 std::string clearest_pattern(const std::vector<Mismatch>& failures) {
   constexpr size_t kCasesTried = 3;
-  std::vector<const Comparison*> order;
-  order.reserve(failures.size());
-  for (const Mismatch& failure : failures) order.push_back(&failure.comparison);
-  std::stable_sort(order.begin(), order.end(), [](const Comparison* a, const Comparison* b) {
-    return a->wrong_values > b->wrong_values;
-  });
+  std::vector<std::reference_wrapper<const Mismatch>> order(failures.begin(), failures.end());
+  std::stable_sort(order.begin(), order.end(), is_clearer);
   for (size_t i = 0; i < std::min(order.size(), kCasesTried); ++i) {
-    if (std::string pattern = find_pattern(*order[i]); !pattern.empty()) return pattern;
+    if (std::string pattern = find_pattern(order[i].get().comparison); !pattern.empty())
+      return pattern;
   }
   return "";
 }
@@ -148,10 +155,7 @@ void Examiner::report(CheckResult& result) const {
     const Finding store = wrong_store_.value_or(Finding());
     result.add({"wrong-output", store.file, store.line, describe(smallest)});
     result.mismatch = std::move(smallest);
-    result.worst_mismatch = *std::max_element(
-        failures_.begin(), failures_.end(), [](const Mismatch& a, const Mismatch& b) {
-          return a.comparison.wrong_values < b.comparison.wrong_values;
-        });
+    result.clearest_mismatch = *std::min_element(failures_.begin(), failures_.end(), is_clearer);
   }
   if (!outcome_.problem.empty()) result.fail(outcome_.verdict, outcome_.problem);
   if (result.printed.empty()) result.printed = child_.printed();

@@ -96,9 +96,9 @@ struct CheckResult : Outcome {
   uint64_t seed = 0;
   int cases = 0;
   int cases_passed = 0;
-  std::string diagnostics;                 // the compiler's errors or warnings
-  std::optional<Mismatch> mismatch;        // the smallest failing case
-  std::optional<Mismatch> worst_mismatch;  // the one with the most wrong values
+  std::string diagnostics;                    // the compiler's errors or warnings
+  std::optional<Mismatch> mismatch;           // the smallest failing case
+  std::optional<Mismatch> clearest_mismatch;  // the one to draw
   std::vector<TargetResult> targets;
   bool targets_judged = false;  // not if the simulator could not run the counted case
   bool dodged = false;          // the counters, and so any estimate, miss much of its cost

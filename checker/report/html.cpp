@@ -87,7 +87,7 @@ std::string check_html(const CheckResult& result, const DeviceProfile& device) {
   if (!result.printed.empty())
     html += "<p>Your code printed:</p><pre>" + escaped(quoted_lines(result.printed, 0, 20)) +
             "</pre>\n";
-  if (result.worst_mismatch) html += mismatch_html(*result.worst_mismatch);
+  if (result.clearest_mismatch) html += mismatch_html(*result.clearest_mismatch);
   if (!result.speeds.empty()) {
     const Speed& speed = result.speeds[0];
     html +=

@@ -89,7 +89,7 @@ std::string mismatch_html(const Mismatch& mismatch) {
         return std::array{0, 255, 140}.at(static_cast<size_t>(c.marks[index(x, y)]));
       });
   return fmt::format(
-      R"(<h2>The wrong output</h2><p>The case with the most wrong values is {}. These start at x = {}, y = {}{}.</p><div class="pictures">{}</div>)",
+      R"(<h2>The wrong output</h2><p>It shows best in the case {}. These start at x = {}, y = {}{}.</p><div class="pictures">{}</div>)",
       escaped(mismatch.case_name), left, top - slice,
       shape.depth > 1 ? fmt::format(", z = {}", slice / shape.height) : "", pictures);
 }

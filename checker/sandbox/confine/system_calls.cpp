@@ -83,6 +83,8 @@ class Filter {
 bool filter_system_calls() {
   Filter filter;
   // The GPU's driver listens on a local socket of its own, so those may be made but not connected.
+  // It also looks for a server that shares the GPU, and is told that there is none.
+  filter.forbid(SYS_connect, ENOENT);
   constexpr uint32_t kTypeBits = 0xF;
   for (const uint32_t call : {SYS_socket, SYS_socketpair}) {
     filter.forbid_if(call, 0, false, AF_UNIX);
@@ -101,9 +103,9 @@ bool filter_system_calls() {
     filter.forbid_if(SYS_prctl, 0, true, option);
   for (const uint32_t call : {kPidfdSendSignal, kIoUringSetup, kFchmodat2}) filter.forbid(call);
   for (const uint32_t call :
-       {SYS_connect, SYS_tkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo, SYS_ptrace,
-        SYS_process_vm_readv, SYS_process_vm_writev, SYS_setsid, SYS_setpgid, SYS_unshare,
-        SYS_shmget, SYS_keyctl, SYS_fchmod, SYS_fchmodat, SYS_fchownat, SYS_truncate})
+       {SYS_tkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo, SYS_ptrace, SYS_process_vm_readv,
+        SYS_process_vm_writev, SYS_setsid, SYS_setpgid, SYS_unshare, SYS_shmget, SYS_keyctl,
+        SYS_fchmod, SYS_fchmodat, SYS_fchownat, SYS_truncate})
     filter.forbid(call);
 #ifdef __x86_64__
   for (const uint32_t call : {SYS_chmod, SYS_chown, SYS_lchown}) filter.forbid(call);
