@@ -159,7 +159,7 @@ class CommandLine {
     on(grade);
     json(grade);
 
-    for (const auto& [name, handler] : {std::pair{"grade-one", grade_one_command},
+    for (const auto& [name, handler] : {std::pair{"grade-one", &grade_one_command},
                                         {"grade-task", grade_task_command},
                                         {"grade-reports", grade_reports_command}}) {
       CLI::App* inner = add(name, "", handler)->group("");

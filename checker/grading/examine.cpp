@@ -40,8 +40,8 @@ SandboxRules rules_for(const Lab& lab, const Job& job) {
 Record record_of(const CheckResult& result, const Sandbox& sandbox) {
   const auto tidy = [&](std::string text) {
     for (const fs::path& folder : {fs::canonical(sandbox.sources()), course_folder()}) {
-      for (const std::string& prefix : {folder.string(), escaped(folder.string())})
-        text = replace_all(text, prefix + "/", "");
+      for (const std::string& prefix : {folder.string() + "/", escaped(folder.string()) + "/"})
+        text = replace_all(text, prefix, "");
     }
     return text;
   };

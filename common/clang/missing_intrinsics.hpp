@@ -2,4 +2,4 @@
 #pragma once
 
 template <class T>
-__device__ void __stcs(T* address, T value);
+__device__ void __stcs(T* address, T value);  // NOLINT(*-identifier*): the name is CUDA's

@@ -97,7 +97,8 @@ class Pile {
   }
 
   void spend(uint64_t& spent, uint64_t more, uint64_t most, const std::string& limit) {
-    if (more <= most && (spent += more) <= most) return;
+    spent += std::min(more, most + 1);
+    if (spent <= most) return;
     over_limit_ = "takes the submission past the limit of " + limit;
     throw Damaged{*over_limit_};
   }

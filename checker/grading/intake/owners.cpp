@@ -41,21 +41,21 @@ std::optional<Owner> by_platform(const std::string& name) {
   static const std::regex kAnonymous = pattern(R"((LATE_)?anon_([a-z0-9]+)_(?:(\d+)_)?(.+))");
   static const std::regex kCanvas = pattern(R"((.*?)(_LATE)?_(\d+)_(\d+)_(.+))");
   static const std::regex kCanvasText = pattern(R"((.*?)(_LATE)?_(\d+)_((?:text|link)\.html))");
-  std::vector<std::string> g;
-  if (!(g = match(name, kMoodle)).empty()) return Owner{Platform::Moodle, g[2], g[1], g[3]};
-  if (!(g = match(name, kBlackboard)).empty())
+  if (const auto g = match(name, kMoodle); !g.empty())
+    return Owner{Platform::Moodle, g[2], g[1], g[3]};
+  if (const auto g = match(name, kBlackboard); !g.empty())
     return Owner{Platform::Blackboard, g[1], "", g[3], g[2]};
-  if (!(g = match(name, kAnonymous)).empty())
+  if (const auto g = match(name, kAnonymous); !g.empty())
     return Owner{Platform::Canvas, g[2], "anonymous " + g[2], g[4], sortable(g[3]), !g[1].empty()};
-  if (!(g = match(name, kCanvas)).empty())
+  if (const auto g = match(name, kCanvas); !g.empty())
     return Owner{Platform::Canvas, g[3], g[1], g[5], sortable(g[4]), !g[2].empty()};
-  if (!(g = match(name, kCanvasText)).empty())
+  if (const auto g = match(name, kCanvasText); !g.empty())
     return Owner{Platform::Canvas, g[3], g[1], g[4], sortable(""), !g[2].empty()};
   return std::nullopt;
 }
 
 // "john.smith.cu.txt" is john.smith's.
-std::string stem_of(std::string name) {
+std::string stem_of(const std::string& name) {
   const std::string lower = lower_case(name);
   for (const char* inner : {".cu.", ".cuh.", ".cpp.", ".h.", ".hpp.", ".tar."}) {
     if (const size_t at = lower.rfind(inner); at != std::string::npos) return name.substr(0, at);

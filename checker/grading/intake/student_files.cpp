@@ -17,8 +17,8 @@ constexpr size_t kLongestPath = 1000;
 std::vector<std::string> includes_in(const std::string& text) {
   std::vector<std::string> names;
   for (const std::string& whole : split(text, '\n')) {
-    std::string_view line = trim(whole);
-    if (!starts_with(line, "#") || !starts_with(line = trim(line.substr(1)), "include")) continue;
+    const std::string_view line = trim(whole);
+    if (!starts_with(line, "#") || !starts_with(trim(line.substr(1)), "include")) continue;
     const size_t start = line.find_first_of("\"<") + 1;
     const size_t end = line.find_first_of("\">", start);
     if (start > 0 && end != std::string::npos) names.emplace_back(line.substr(start, end - start));

@@ -24,7 +24,8 @@ __global__ void filter(Image<const uint8_t> in, Image<uint8_t> out) {
 
 void prepare(const Mask& mask, int /*width*/, int /*height*/) {
   float weights[9];
-  for (int k = 0; k < 9; ++k) weights[k] = mask.weight[k / 3][k % 3];
+  for (int j = 0; j < 3; ++j)
+    for (int i = 0; i < 3; ++i) weights[3 * j + i] = mask.weight[j][i];
   CUDA_CHECK(cudaMemcpyToSymbol(d_weights, weights, sizeof weights));
 }
 
