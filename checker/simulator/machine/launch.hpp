@@ -75,9 +75,11 @@ struct Retry {
 };
 
 struct Device {
+  static constexpr uint64_t kUsualHeapSize = 8 << 20;
+
   GlobalMemory memory;
   std::map<uint64_t, Texture> textures;
-  uint64_t heap_size = 8 << 20;
+  uint64_t heap_size = kUsualHeapSize;
   uint64_t heap_used = 0;
   uint64_t patience = 0;       // see environment.hpp
   uint64_t longest_block = 0;  // see hooks.hpp

@@ -72,9 +72,9 @@ void Context::synchronise() {
   if (fault_seen) throw Refusal{fault};
 }
 
-void Context::check_stream(cudaStream_t stream) {
+Stream Context::check_stream(cudaStream_t stream) {
   constexpr uint64_t kLastBuiltIn = 2;  // cudaStreamPerThread
-  if (bit_cast<uint64_t>(stream) > kLastBuiltIn) streams.at(stream);
+  return bit_cast<uint64_t>(stream) > kLastBuiltIn ? streams.at(stream) : Stream();
 }
 
 Region& Context::allocate(uint64_t size, Region::Kind kind) {
@@ -91,6 +91,9 @@ void Context::reset() {
   flush_printed();
   device.memory.release_all();
   device.textures.clear();
+  device.heap_size = Device::kUsualHeapSize;
+  device.heap_used = 0;
+  limits.clear();
   modules.initialise_variables();
   streams.clear();
   events.clear();

@@ -87,7 +87,8 @@ struct Context {
 
   // Prints what kernels have printed, and throws the error of one that has failed.
   void synchronise();
-  void check_stream(cudaStream_t stream);
+  // Refuses a stream that does not exist.
+  Stream check_stream(cudaStream_t stream);
   Region& allocate(uint64_t size, Region::Kind kind);
   void reset();
 

@@ -99,7 +99,11 @@ using Queue = std::optional<cudaStream_t>;
 
 cudaError_t transfer(const char* name, Queue queue, const std::function<void(Context&)>& work) {
   return call(name, [&](Context& context) {
-    queue ? context.check_stream(*queue) : context.synchronise();
+    if (queue) {
+      context.check_stream(*queue);
+    } else {
+      context.synchronise();
+    }
     work(context);
   });
 }

@@ -48,15 +48,13 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
-  return call(__func__, [&](Context& context) {
-    result(flags) = stream != nullptr ? context.streams.at(stream).flags : 0;
-  });
+  return call(__func__,
+              [&](Context& context) { result(flags) = context.check_stream(stream).flags; });
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
-  return call(__func__, [&](Context& context) {
-    result(priority) = stream != nullptr ? context.streams.at(stream).priority : 0;
-  });
+  return call(__func__,
+              [&](Context& context) { result(priority) = context.check_stream(stream).priority; });
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {

@@ -151,6 +151,25 @@ bool read_serially(int* /*in*/, int* out) {
   return value_at(out) == kBytes;
 }
 
+bool asks_about_default_streams(int* /*in*/, int* /*out*/) {
+  unsigned flags = 1;
+  int priority = 1;
+  return cudaStreamGetFlags(cudaStreamLegacy, &flags) == cudaSuccess && flags == 0 &&
+         cudaStreamGetPriority(cudaStreamPerThread, &priority) == cudaSuccess && priority == 0;
+}
+
+__global__ void takes_most_of_the_heap(int* got) { *got = malloc(5 << 20) != nullptr ? 1 : 0; }
+
+bool a_reset_empties_the_heap(int* /*in*/, int* got) {
+  for (int round = 0; round < 2; ++round) {
+    takes_most_of_the_heap<<<1, 1>>>(got);
+    if (value_at(got) != 1) return false;
+    cudaDeviceReset();
+    cudaMalloc(&got, sizeof *got);
+  }
+  return true;
+}
+
 int main(int argc, char** argv) {
   const std::vector<Case> cases{launching(spin_lock_in_a_warp, 2, 64, 0, 8128),
                                 launching(last_block_adds_up, 8, 64, 0, 1792),
@@ -167,6 +186,8 @@ int main(int argc, char** argv) {
                                 launching(everyone_raises_a_flag, 8, 128, 0, 1),
                                 launching(long_but_finite, 1, 1, 0, 1),
                                 read_serially,
+                                asks_about_default_streams,
+                                a_reset_empties_the_heap,
                                 [](int* /*in*/, int* out) {
                                   return cudaMalloc(&out, size_t{1} << 40U) ==
                                          cudaErrorMemoryAllocation;
