@@ -54,7 +54,7 @@ TEST_CASE("all 163 access patterns are counted as an H100 counts them") {
       readings);
 }
 
-TEST_CASE("textbook kernels and wide shared accesses are counted as an H100 counts them") {
+LONG_TEST_CASE("textbook kernels and wide shared accesses are counted as an H100 counts them") {
   for (const fs::path& file : files_in(program_file("textbook"), ".cu")) {
     INFO(file);
     expect_readings(run_program(captured(file)).explanation.launches, recorded(file));

@@ -29,7 +29,7 @@ void wait_for_text(Process& process, const std::string& text) {
 
 }  // namespace
 
-TEST_CASE("hints go from a nudge to the lines, and follow the student's kernel") {
+LONG_TEST_CASE("hints go from a nudge to the lines, and follow the student's kernel") {
   const Course course;
   const fs::path kernel = course / "labs/01-naive-sobel/kernel.cu";
   const auto hint = [&] { return course.lab({"hint", "1", "--on", "simulator"}).output; };
@@ -65,7 +65,7 @@ TEST_CASE("every target and every kind of finding has three levels of hint") {
   }
 }
 
-TEST_CASE("watch checks again after a save by renaming, and progress follows") {
+LONG_TEST_CASE("watch checks again after a save by renaming, and progress follows") {
   const Course course;
   const fs::path kernel = course / "labs/06-divergent-writes/kernel.cu";
   Process watch(course.command({"watch", "6", "--on", "simulator"}));
@@ -77,7 +77,7 @@ TEST_CASE("watch checks again after a save by renaming, and progress follows") {
   CHECK_CONTAINS(course.lab({"list"}).output, "complete, ");
 }
 
-TEST_CASE("every experiment runs on the simulator, and prints the table that was recorded") {
+LONG_TEST_CASE("every experiment runs on the simulator, and prints the table that was recorded") {
   const std::vector<Experiment> experiments = all_experiments();
   const Json recorded =
       Json::parse(read_file(course_folder() / "docs/h100-experiments.json"))["experiments"];
@@ -93,8 +93,8 @@ TEST_CASE("every experiment runs on the simulator, and prints the table that was
 }
 
 // Counters, and so the text, depend on the version of nvcc.
-TEST_CASE("the text's excerpts, tables and figures have not drifted" *
-          doctest::skip(!starts_with(config::kNvccVersion, "13.0"))) {
+LONG_TEST_CASE("the text's excerpts, tables and figures have not drifted" *
+               doctest::skip(!starts_with(config::kNvccVersion, "13.0"))) {
   std::map<fs::path, CheckResult> mistakes;
   const Checker checker = [&](const Lab& lab, const fs::path& file) -> const CheckResult& {
     if (file.extension() == ".cu") return ladder_result(file);

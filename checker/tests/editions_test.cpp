@@ -65,70 +65,68 @@ TEST_CASE("the installed program works in a workspace, from wherever it is moved
   CHECK(fs::is_directory(folder.path() / ".cache/warplab"));
 }
 
-TEST_SUITE("long") {
-  TEST_CASE("the student edition has no solution's code, and still gives speedups") {
-    const TemporaryFolder folder;
-    const fs::path edition = folder.path() / "course";
-    must_run({{program(), "export", "student", edition}});
-    const std::set<std::string> secret = solution_lines();
-    REQUIRE(secret.size() > 300);
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(edition)) {
-      const fs::path name = entry.path().lexically_relative(edition);
-      if (!entry.is_regular_file() || starts_with(name.string(), "checker/") ||
-          name == "docs/adding-a-lab.md")
-        continue;
-      const std::string text = replace_all(read_file(entry), " ", "");
-      for (const std::string& line : secret) {
-        if (contains(text, line)) FAIL_CHECK(name, " has ", line);
-      }
-    }
-    const auto speed_in = [&](const fs::path& course) {
-      must_run({{program(), "check", "4", "--on", "simulator", "--file",
-                 starter_file(find_lab("4")), "--json", folder.path() / "out.json"},
-                {{"WARPLAB_COURSE", course}}});
-      return Json::parse(read_file(folder.path() / "out.json"))["speed"];
-    };
-    CHECK(speed_in(edition) == speed_in(course_folder()));
-
-    // What a GPU would time is right, as far as the simulator can tell.
-    for (const Lab& lab : all_labs()) {
-      const fs::path object = edition / reference_object(lab).lexically_relative(course_folder());
-      Child child{SimulatorSetup{}};
-      child.load(link_module(lab, object).required(object));
-      Examiner examiner(lab, child);
-      examiner.run(counted_dataset(lab));
-      CHECK_MESSAGE(examiner.clean(), lab.name);
+LONG_TEST_CASE("the student edition has no solution's code, and still gives speedups") {
+  const TemporaryFolder folder;
+  const fs::path edition = folder.path() / "course";
+  must_run({{program(), "export", "student", edition}});
+  const std::set<std::string> secret = solution_lines();
+  REQUIRE(secret.size() > 300);
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(edition)) {
+    const fs::path name = entry.path().lexically_relative(edition);
+    if (!entry.is_regular_file() || starts_with(name.string(), "checker/") ||
+        name == "docs/adding-a-lab.md")
+      continue;
+    const std::string text = replace_all(read_file(entry), " ", "");
+    for (const std::string& line : secret) {
+      if (contains(text, line)) FAIL_CHECK(name, " has ", line);
     }
   }
+  const auto speed_in = [&](const fs::path& course) {
+    must_run({{program(), "check", "4", "--on", "simulator", "--file", starter_file(find_lab("4")),
+               "--json", folder.path() / "out.json"},
+              {{"WARPLAB_COURSE", course}}});
+    return Json::parse(read_file(folder.path() / "out.json"))["speed"];
+  };
+  CHECK(speed_in(edition) == speed_in(course_folder()));
 
-  TEST_CASE("Gradescope's script gives its results, and no score for what it cannot grade" *
-            doctest::skip(!kHasArchives || !kHasToml)) {
-    const TemporaryFolder root;
-    write_file(root.path() / "r.toml", "out_of = 10\n");
-    must_run({{program(), "export", "gradescope", root.path(), "--lab", "1", "--rubric",
-               root.path() / "r.toml"}});
-    const fs::path source = root.path() / "source";
-    unzip(root.path() / "01-naive-sobel.zip", source);
-    CHECK(fs::exists(source / "setup.sh"));
-    CHECK_FALSE(fs::exists(source / "course/solutions/01-naive-sobel/reference.cu"));
-    // In place of setup.sh, which would build all this again.
-    fs::create_directory_symlink(tools_folder(), source / "course/build");
-    const auto results_for = [&](const Files& files) {
-      fs::remove_all(root.path() / "submission");
-      write_files(root.path() / "submission", files);
-      must_run({{"bash", source / "run_autograder"},
-                {{"AUTOGRADER", root.path()}, {"WARPLAB_COURSE", source / "course"}}});
-      return Json::parse(read_file(root.path() / "results/results.json"));
-    };
-    const Json graded = results_for({{"kernel.cu", read_file(starter_file(find_lab("1")))}});
-    CHECK(graded["score"] == 6);
-    CHECK(graded["tests"].size() == 3);
-    CHECK(graded["tests"][1]["status"] == "failed");
-    CHECK(graded["leaderboard"].size() == 1);
-    const Json unclear = results_for({{"report.pdf", ""}});
-    CHECK_FALSE(unclear.contains("score"));
-    CHECK_CONTAINS(unclear["output"].get<std::string>(), "There is no CUDA file");
+  // What a GPU would time is right, as far as the simulator can tell.
+  for (const Lab& lab : all_labs()) {
+    const fs::path object = edition / reference_object(lab).lexically_relative(course_folder());
+    Child child{SimulatorSetup{}};
+    child.load(link_module(lab, object).required(object));
+    Examiner examiner(lab, child);
+    examiner.run(counted_dataset(lab));
+    CHECK_MESSAGE(examiner.clean(), lab.name);
   }
+}
+
+LONG_TEST_CASE("Gradescope's script gives its results, and no score for what it cannot grade" *
+               doctest::skip(!kHasArchives || !kHasToml)) {
+  const TemporaryFolder root;
+  write_file(root.path() / "r.toml", "out_of = 10\n");
+  must_run({{program(), "export", "gradescope", root.path(), "--lab", "1", "--rubric",
+             root.path() / "r.toml"}});
+  const fs::path source = root.path() / "source";
+  unzip(root.path() / "01-naive-sobel.zip", source);
+  CHECK(fs::exists(source / "setup.sh"));
+  CHECK_FALSE(fs::exists(source / "course/solutions/01-naive-sobel/reference.cu"));
+  // In place of setup.sh, which would build all this again.
+  fs::create_directory_symlink(tools_folder(), source / "course/build");
+  const auto results_for = [&](const Files& files) {
+    fs::remove_all(root.path() / "submission");
+    write_files(root.path() / "submission", files);
+    must_run({{"bash", source / "run_autograder"},
+              {{"AUTOGRADER", root.path()}, {"WARPLAB_COURSE", source / "course"}}});
+    return Json::parse(read_file(root.path() / "results/results.json"));
+  };
+  const Json graded = results_for({{"kernel.cu", read_file(starter_file(find_lab("1")))}});
+  CHECK(graded["score"] == 6);
+  CHECK(graded["tests"].size() == 3);
+  CHECK(graded["tests"][1]["status"] == "failed");
+  CHECK(graded["leaderboard"].size() == 1);
+  const Json unclear = results_for({{"report.pdf", ""}});
+  CHECK_FALSE(unclear.contains("score"));
+  CHECK_CONTAINS(unclear["output"].get<std::string>(), "There is no CUDA file");
 }
 
 }  // namespace warplab::testing

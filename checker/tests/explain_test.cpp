@@ -79,7 +79,7 @@ TEST_CASE("every target is missed by the starter, and met by a step and the refe
   }
 }
 
-TEST_CASE("a dodge that is correct does not complete a lab") {
+LONG_TEST_CASE("a dodge that is correct does not complete a lab") {
   const fs::path wide_blocks = step_files(find_lab("4")).at(0);
   const fs::path eight_rows = step_files(find_lab("1")).back();
   const std::vector<CheckResult> dodges{

@@ -64,7 +64,7 @@ void expect_clean_interrupt(const std::string& on) {
 
 }  // namespace
 
-TEST_CASE("on the simulator, failures get plain messages") {
+LONG_TEST_CASE("on the simulator, failures get plain messages") {
   expect_plain_failures(simulated(false));
 }
 TEST_CASE("on the simulator, Ctrl-C leaves nothing running") {
@@ -81,16 +81,13 @@ TEST_CASE("work that is done on the host meets no target") {
   CHECK_CONTAINS(shown(result), "the host does the work");
 }
 
-TEST_SUITE("long") {
-  TEST_CASE("a kernel that stores new values for ever is ended by its steps") {
-    const CheckResult result =
-        check(find_lab("1"),
-              edited_sobel(
-                  {{"int sum = 0;",
-                    "int sum = 0; for (unsigned n = 0;; ++n) *(volatile uint8_t*)out.data = n;"}}),
-              simulated(false));
-    CHECK(has_finding(result, "no-progress"));
-  }
+LONG_TEST_CASE("a kernel that stores new values for ever is ended by its steps") {
+  const CheckResult result = check(
+      find_lab("1"),
+      edited_sobel({{"int sum = 0;",
+                     "int sum = 0; for (unsigned n = 0;; ++n) *(volatile uint8_t*)out.data = n;"}}),
+      simulated(false));
+  CHECK(has_finding(result, "no-progress"));
 }
 
 TEST_SUITE("gpu") {

@@ -33,7 +33,7 @@ TEST_CASE("each learner's mistake gets its finding at a marked line, and a look-
   }
 }
 
-TEST_CASE("further mistakes of every kind are found, and only at their own lines") {
+LONG_TEST_CASE("further mistakes of every kind are found, and only at their own lines") {
   const std::vector<RunResult> results = run_cases("faulty.cu", true);
   for (size_t i = 0; i < results.size(); ++i) {
     INFO("case ", i, shown(results[i]));

@@ -100,46 +100,44 @@ TEST_CASE("a grading that was stored in format 1 opens whole") {
   CHECK(Store(out.path()).job("a").trial.sizes.at(0).width == 640);
 }
 
-TEST_SUITE("long") {
-  TEST_CASE("killed, grading resumes with nothing lost or checked twice") {
-    const Classroom room({{"a.cu", starter()}, {"b.cu", reference()}, {"c.cu", starter()}});
-    {
-      Process killed(room.command({"--jobs", "1"}));
-      while (records_of(room).empty()) REQUIRE_FALSE(killed.ends_within(0.05));
-      CHECK_CONTAINS(room.grade().output, "another `grade` is at work");
-    }
-    const auto before = records_of(room);
-    REQUIRE(before.size() < 3);
-    CHECK(room.grade().exit_code == 0);
-    CHECK(room.student("b")["score"] == 100);
-    CHECK(room.student("c")["score"] == 60);
-    for (const auto& [file, time] : before) CHECK((fs::last_write_time(file) == time));
+LONG_TEST_CASE("killed, grading resumes with nothing lost or checked twice") {
+  const Classroom room({{"a.cu", starter()}, {"b.cu", reference()}, {"c.cu", starter()}});
+  {
+    Process killed(room.command({"--jobs", "1"}));
+    while (records_of(room).empty()) REQUIRE_FALSE(killed.ends_within(0.05));
+    CHECK_CONTAINS(room.grade().output, "another `grade` is at work");
   }
+  const auto before = records_of(room);
+  REQUIRE(before.size() < 3);
+  CHECK(room.grade().exit_code == 0);
+  CHECK(room.student("b")["score"] == 100);
+  CHECK(room.student("c")["score"] == 60);
+  for (const auto& [file, time] : before) CHECK((fs::last_write_time(file) == time));
+}
 
-  TEST_CASE("each way to fail gets its verdict, and an added case counts" *
-            doctest::skip(!kHasToml)) {
-    const std::string tensor =
-        "int sum = 0; asm volatile(\"movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;\" : "
-        "\"+r\"(sum));";
-    const Classroom room(
-        {{"hangs.cu", sobel_running("pause();")},
-         {"crashes.cu", sobel_running("*out.data = 1;")},
-         {"hoards.cu", sobel_running("for (int i = 0; i < 16; ++i) { char* volatile p = new char[1 "
-                                     "<< 26](); (void)p; } pause();")},
-         {"killed.cu", sobel_running("kill(getpid(), SIGKILL);")},
-         {"narrow.cu", sobel_running("if (in.width == 777) return;")},
-         {"tensor.cu", edited(starter_file(find_lab("1")), {{"int sum = 0;", tensor}})}});
-    write_file(room / "r.toml", "sandbox.memory_mb = 700\ncases.sizes = [[777, 2]]\n");
-    CHECK(room.grade({"--rubric", room / "r.toml"}).exit_code == 2);
-    CHECK(room.student("hangs")["verdict"] == "timeout");
-    CHECK(room.student("crashes")["verdict"] == "crashed");
-    CHECK_CONTAINS(room.feedback("crashes"), "segmentation fault");
-    CHECK_CONTAINS(room.feedback("hoards"), "using over 700 MB");
-    CHECK(room.student("killed")["verdict"] == "ungraded");
-    CHECK_CONTAINS(room.feedback("narrow"), "777×2");
-    CHECK(room.student("tensor")["verdict"] == "ungraded");
-    CHECK_CONTAINS(room.feedback("tensor"), "movmatrix");
-  }
+LONG_TEST_CASE("each way to fail gets its verdict, and an added case counts" *
+               doctest::skip(!kHasToml)) {
+  const std::string tensor =
+      "int sum = 0; asm volatile(\"movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;\" : "
+      "\"+r\"(sum));";
+  const Classroom room(
+      {{"hangs.cu", sobel_running("pause();")},
+       {"crashes.cu", sobel_running("*out.data = 1;")},
+       {"hoards.cu", sobel_running("for (int i = 0; i < 16; ++i) { char* volatile p = new char[1 "
+                                   "<< 26](); (void)p; } pause();")},
+       {"killed.cu", sobel_running("kill(getpid(), SIGKILL);")},
+       {"narrow.cu", sobel_running("if (in.width == 777) return;")},
+       {"tensor.cu", edited(starter_file(find_lab("1")), {{"int sum = 0;", tensor}})}});
+  write_file(room / "r.toml", "sandbox.memory_mb = 700\ncases.sizes = [[777, 2]]\n");
+  CHECK(room.grade({"--rubric", room / "r.toml"}).exit_code == 2);
+  CHECK(room.student("hangs")["verdict"] == "timeout");
+  CHECK(room.student("crashes")["verdict"] == "crashed");
+  CHECK_CONTAINS(room.feedback("crashes"), "segmentation fault");
+  CHECK_CONTAINS(room.feedback("hoards"), "using over 700 MB");
+  CHECK(room.student("killed")["verdict"] == "ungraded");
+  CHECK_CONTAINS(room.feedback("narrow"), "777×2");
+  CHECK(room.student("tensor")["verdict"] == "ungraded");
+  CHECK_CONTAINS(room.feedback("tensor"), "movmatrix");
 }
 
 TEST_SUITE("gpu") {

@@ -58,7 +58,7 @@ TEST_CASE("in a read-only course, a check still gives its verdict" * doctest::sk
   CHECK_CONTAINS(started.output, "Read-only file system");
 }
 
-TEST_CASE("two checks at once share a cache, and a damaged one is made again") {
+LONG_TEST_CASE("two checks at once share a cache, and a damaged one is made again") {
   const Course course;
   course.lab({"start", "1"});
   Command command = course.command(quick_check());

@@ -13,6 +13,9 @@
 #include "support/process.hpp"
 #include "support/text.hpp"
 
+// Runs with --long, as in CI. Without these a fresh clone builds and tests in ten minutes.
+#define LONG_TEST_CASE(name) TEST_CASE((name) * doctest::test_suite("long"))
+
 #define CHECK_CONTAINS(text, part) \
   CHECK_MESSAGE(warplab::contains(text, part), std::string(text), "\nlacks: ", std::string(part))
 

@@ -53,8 +53,8 @@ TEST_CASE("a damaged, unknown or huge picture is refused with the cause" *
   CHECK_CONTAINS(refusal_of(""), "empty");
 }
 
-TEST_CASE("image runs each lab's kernel, and never overwrites the picture" *
-          doctest::skip(!kHasStb)) {
+LONG_TEST_CASE("image runs each lab's kernel, and never overwrites the picture" *
+               doctest::skip(!kHasStb)) {
   const Course course;
   const fs::path in = course / "my café.PNG";
   const fs::path out = course / "out.png";

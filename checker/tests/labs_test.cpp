@@ -20,8 +20,11 @@ std::vector<fs::path> wrong_files(const Lab& lab) {
   return files_in(solution_folder(lab) / "mistakes", ".edit");
 }
 
-std::vector<Job> check_each(std::vector<fs::path> (*files_of)(const Lab&),
-                            const CheckOptions& options) {
+std::vector<fs::path> first_wrong_file(const Lab& lab) { return {wrong_files(lab).at(0)}; }
+
+using FilesOf = std::vector<fs::path> (*)(const Lab&);
+
+std::vector<Job> check_each(FilesOf files_of, const CheckOptions& options) {
   std::vector<Job> jobs;
   for (const Lab& lab : all_labs()) {
     for (const fs::path& file : files_of(lab)) jobs.push_back({&lab, file});
@@ -40,8 +43,8 @@ void expect_right(const CheckResult& result) {
   CHECK(result.notes.empty());
 }
 
-void expect_wrong(const CheckOptions& options) {
-  for (const Job& job : check_each(wrong_files, options)) {
+void expect_wrong(FilesOf files_of, const CheckOptions& options) {
+  for (const Job& job : check_each(files_of, options)) {
     const Mistake mistake = read_mistake(job.file);
     if (job.result.on_gpu && mistake.field("needs") == "simulator") continue;
     const std::string text = shown(job.result);
@@ -70,20 +73,22 @@ TEST_CASE("on the simulator, every starter, step and reference passes") {
   }
 }
 
-TEST_CASE("on the simulator, every known-wrong kernel is rejected") {
-  expect_wrong(simulated(false));
+TEST_CASE("on the simulator, each lab's first known-wrong kernel is rejected") {
+  expect_wrong(first_wrong_file, simulated(false));
 }
 
-TEST_SUITE("long") {
-  TEST_CASE("correct solutions in other styles pass, and the fast ones meet the targets") {
-    const std::set<std::string> fast{"shuffles.cu", "staged-stores.cu", "block-a-limb.cu"};
-    const std::vector<Job> jobs = check_each(other_solutions, simulated(false));
-    CHECK(jobs.size() >= 18);
-    for (const Job& job : jobs) {
-      expect_right(job.result);
-      if (fast.count(job.file.filename()) > 0)
-        CHECK_MESSAGE(job.result.complete(), shown(job.result));
-    }
+LONG_TEST_CASE("on the simulator, every known-wrong kernel is rejected") {
+  expect_wrong(wrong_files, simulated(false));
+}
+
+LONG_TEST_CASE("correct solutions in other styles pass, and the fast ones meet the targets") {
+  const std::set<std::string> fast{"shuffles.cu", "staged-stores.cu", "block-a-limb.cu"};
+  const std::vector<Job> jobs = check_each(other_solutions, simulated(false));
+  CHECK(jobs.size() >= 18);
+  for (const Job& job : jobs) {
+    expect_right(job.result);
+    if (fast.count(job.file.filename()) > 0)
+      CHECK_MESSAGE(job.result.complete(), shown(job.result));
   }
 }
 
@@ -122,7 +127,9 @@ TEST_SUITE("gpu") {
     CHECK(has_finding(result, "race"));
   }
 
-  TEST_CASE("on a GPU, every known-wrong kernel is rejected") { expect_wrong(gpu_only(false)); }
+  TEST_CASE("on a GPU, every known-wrong kernel is rejected") {
+    expect_wrong(wrong_files, gpu_only(false));
+  }
 }
 
 }  // namespace warplab::testing

@@ -23,7 +23,7 @@ int write_files_of_guide(const fs::path& root) {
 
 }  // namespace
 
-TEST_CASE("a new lab is two new folders, with no edit elsewhere") {
+LONG_TEST_CASE("a new lab is two new folders, with no edit elsewhere") {
   const TemporaryFolder root;
   for (const char* part : {"common", "checker"})
     fs::create_directory_symlink(course_folder() / part, root.path() / part);

@@ -25,7 +25,7 @@ int main(int, char** argv) { show<<<2, 1>>>(); cudaDeviceSynchronize(); puts(arg
   CHECK(json["launches"][0]["estimate_us"] > 0);
 }
 
-TEST_CASE("each way that a program can fail has its own verdict, and names its line") {
+LONG_TEST_CASE("each way that a program can fail has its own verdict, and names its line") {
   const fs::path file = scratch_file("ways.cu", R"(#include <cassert>
 __global__ void lacking(int* out) { asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(*out)); }
 __global__ void asserts(int n) { assert(n < 0); }

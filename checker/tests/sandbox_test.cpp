@@ -146,11 +146,9 @@ TEST_CASE("where bubblewrap fails, grading needs a flag") {
   CHECK_FALSE(fs::exists(room / "out"));
 }
 
-TEST_SUITE("long") {
-  TEST_CASE("with Landlock alone, a submission sees as little" *
-            doctest::skip(landlock::version() <= 0)) {
-    expect_confined_grading({"--weak-sandbox"});
-  }
+LONG_TEST_CASE("with Landlock alone, a submission sees as little" *
+               doctest::skip(landlock::version() <= 0)) {
+  expect_confined_grading({"--weak-sandbox"});
 }
 
 TEST_SUITE("gpu") {
