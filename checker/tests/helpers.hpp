@@ -14,7 +14,7 @@
 #include "support/text.hpp"
 
 // Runs with --long, as in CI. Without these a fresh clone builds and tests in ten minutes.
-#define LONG_TEST_CASE(name) TEST_CASE((name) * doctest::test_suite("long"))
+#define LONG_TEST_CASE(...) TEST_CASE(__VA_ARGS__* doctest::test_suite("long"))
 
 #define CHECK_CONTAINS(text, part) \
   CHECK_MESSAGE(warplab::contains(text, part), std::string(text), "\nlacks: ", std::string(part))
