@@ -11,6 +11,12 @@ add_library(warplab_support STATIC ${support_sources})
 target_link_libraries(warplab_support PUBLIC
   warplab_headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
+# glibc has iconv, but where GNU's own is installed, as by conda, its header hides glibc's.
+find_library(WARPLAB_ICONV iconv)
+if(WARPLAB_ICONV)
+  target_link_libraries(warplab_support PUBLIC "${WARPLAB_ICONV}")
+endif()
+
 # Makes a data file into a string literal that a source file can include.
 function(embed source name)
   file(READ "${source}" text)

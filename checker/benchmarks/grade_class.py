@@ -17,14 +17,18 @@ import zipfile
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 
-# Host code for the start of launch(), and the verdict that it must get.
+# Host code for the start of launch(), and the verdict that it must get. The endless one that takes
+# memory meets whichever limit comes first.
 HOST_FAULTS = [
     ("int missing_semicolon", "compile-error"),
     ("return;", "wrong"),
     ("*(volatile int*)0 = 1;", "crashed"),
     ("for (volatile int i = 0; i == 0;) {}", "timeout"),
     ('puts("correct"); exit(0);', "crashed"),
-    ("for (;;) memset(new char[1 << 26], 1, 1 << 26), sink = new char[1 << 26]();", "crashed"),
+    (
+        "for (;;) memset(new char[1 << 26], 1, 1 << 26), sink = new char[1 << 26]();",
+        "crashed|timeout",
+    ),
     ("spin<<<1, 32>>>();", "timeout"),
     ("count<<<1, 1>>>();", "timeout"),
     ("mark<<<1, 2048>>>();", "wrong"),
@@ -102,7 +106,7 @@ def main() -> int:
         one = graded[student]
         met = bool(one["targets"]) and all(target["met"] for target in one["targets"])
         scored = one["score"] is not None and (one["score"] > 0) == (verdict == "correct")
-        if one["verdict"] != verdict or not scored or complete not in (None, met):
+        if one["verdict"] not in verdict.split("|") or not scored or complete not in (None, met):
             mistakes += 1
             print(
                 f"{student}: expected {verdict}, got {one['verdict']} {one['score']} {one['problem']}"

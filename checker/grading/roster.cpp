@@ -145,16 +145,15 @@ bool Roster::recognise_moodle() {
     return false;
   constexpr size_t kShortestWord = 4;  // so that ids such as "s123" are not taken for these
   if (people[0][id_].find_first_of(kDigits) < kShortestWord) return false;
-  std::optional<size_t> grade =
-      column_named({"identifier"}) ? column_named({"grade"}) : std::nullopt;
-  for (size_t i = width - 1; i >= id_ + 4 && !grade; --i) {
+  size_t grade = column_named({"identifier"}) ? column_named({"grade"}).value_or(width) : width;
+  for (size_t i = width - 1; i >= id_ + 4 && grade == width; --i) {
     const std::optional<double> maximum = number_in(people[0][i]);
     const auto has_it = [&](const Row& row) { return number_in(row[i]) == maximum; };
     if (maximum && std::all_of(people.begin(), people.end(), has_it)) grade = i - 1;
   }
-  if (!grade) return false;
+  if (grade == width) return false;
   platform_ = Platform::Moodle;
-  grade_ = *grade;
+  grade_ = grade;
   if (name_columns_.empty() && id_ + 1 < width) name_columns_ = {id_ + 1};
   return true;
 }

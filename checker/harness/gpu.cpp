@@ -24,7 +24,7 @@ const GpuSearch& find_gpu() {
   return kFound;
 }
 
-const Device& require_gpu(const std::string& purpose) {
+const Device& require_gpu(const char* purpose) {
   const GpuSearch& found = find_gpu();
   if (!found.device) throw Error("{} needs a GPU, and {}", purpose, found.why_not);
   return *found.device;

@@ -16,6 +16,6 @@ struct GpuSearch {
 const GpuSearch& find_gpu();
 
 // Throws Error, saying what `purpose` needs, if there is no usable GPU.
-const Device& require_gpu(const std::string& purpose);
+const Device& require_gpu(const char* purpose);
 
 }  // namespace warplab

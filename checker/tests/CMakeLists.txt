@@ -18,7 +18,8 @@ target_link_options(warplab-fuzz PRIVATE -fsanitize=fuzzer)
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/parts.cmake" CONTENT "
 set(libraries \"$<TARGET_FILE:warplab_cli>;$<TARGET_FILE:warplab_core>\"
   \"$<TARGET_FILE:warplab_analysis>;$<TARGET_FILE:warplab_support>;$<TARGET_FILE:fmt::fmt>\"
-  \"$<$<BOOL:${LibArchive_FOUND}>:${LibArchive_LIBRARIES}>\")
+  \"$<$<BOOL:${LibArchive_FOUND}>:${LibArchive_LIBRARIES}>\"
+  \"$<$<BOOL:${WARPLAB_ICONV}>:${WARPLAB_ICONV}>\")
 set(flags ${WARPLAB_SANITIZER_FLAG})
 set(headers \"${CUDAToolkit_INCLUDE_DIRS}\")
 ")

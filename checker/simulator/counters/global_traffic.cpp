@@ -27,7 +27,7 @@ class Sectors {
       ++all_[place - 1].lanes;
       return;
     }
-    std::copy_backward(begin() + place, end(), all_.begin() + count_ + 1);
+    for (int i = count_; i > place; --i) all_[i] = all_[i - 1];
     all_[place] = {number, bytes, 1};
     ++count_;
   }
