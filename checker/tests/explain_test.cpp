@@ -12,9 +12,9 @@ const Cause* cause_of(const Explanation& explanation, const std::string& kind) {
 }
 
 CheckResult check_edited(const fs::path& file, const Changes& changes) {
-  const Lab& lab =
-      find_lab(file.parent_path().filename() == "steps" ? file.parent_path().parent_path()
-                                                        : file.parent_path());
+  const fs::path folder = file.parent_path();
+  const std::string name = folder.filename() == "steps" ? folder.parent_path() : folder;
+  const Lab& lab = find_lab(name);
   return check(lab, load_source(scratch_file("kernel.cu", edited(file, changes))),
                simulated(false));
 }
@@ -44,7 +44,8 @@ TEST_CASE("each starter's causes include its lesson, at the line that has it") {
 
 TEST_CASE("a kernel at the floor is told so, and nothing else") {
   for (const char* lab : {"1", "4", "5", "6"}) {
-    const CheckResult& result = ladder_result(reference_file(find_lab(lab)));
+    const fs::path file = reference_file(find_lab(lab));
+    const CheckResult& result = ladder_result(file);
     CHECK(result.explanations.at(0).causes.empty());
     CHECK_CONTAINS(shown(result), "at the floor");
   }
