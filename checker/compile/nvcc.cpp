@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "build_config.hpp"
 #include "compile/cache.hpp"
 #include "sandbox/sandbox.hpp"
 #include "support/error.hpp"
@@ -215,6 +216,8 @@ Built link(const std::vector<fs::path>& objects, const std::vector<std::string>&
     contents += content_hash(read_file(object));
   }
   arguments.insert(arguments.end(), flags.begin(), flags.end());
+  // A simulator that was built with a sanitizer loads only into a program that has it too.
+  if (*config::kSanitizerFlag != 0) arguments.emplace_back(config::kSanitizerFlag);
   // RUNPATH, unlike RPATH, gives way to LD_LIBRARY_PATH.
   arguments.insert(arguments.end(),
                    {"-L", libraries, "-lcudart", "-pthread", "-Xlinker", "--enable-new-dtags",
