@@ -20,5 +20,18 @@ export WARPLAB_BUILD=$PWD/build-$1
 
 # The programs under test leak and crash on purpose, and must end as they would with no sanitizer.
 export ASAN_OPTIONS=detect_leaks=0:handle_segv=0:handle_sigfpe=0:allocator_may_return_null=1
-export TSAN_OPTIONS=halt_on_error=1:handle_segv=0:handle_sigfpe=0
-exec ./lab test "${tests[@]}" "${@:2}"
+# The simulator allocates in its SIGSEGV handler on purpose: only for a fault at a device address,
+# which cannot come from inside the allocator, and only to name the line before the program ends.
+export TSAN_OPTIONS=halt_on_error=1:handle_segv=0:handle_sigfpe=0:report_signal_unsafe=0
+
+# A program that is meant to fail could hide a report behind its expected verdict.
+reports=$(mktemp -d)
+trap 'rm -rf "$reports"' EXIT
+TSAN_OPTIONS+=":log_path='$reports/report'"
+status=0
+./lab test "${tests[@]}" "${@:2}" || status=$?
+if compgen -G "$reports/*" >/dev/null; then
+  cat "$reports"/* >&2
+  exit 1
+fi
+exit "$status"
