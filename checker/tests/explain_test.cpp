@@ -11,10 +11,7 @@ const Cause* cause_of(const Explanation& explanation, const std::string& kind) {
   return nullptr;
 }
 
-CheckResult check_edited(const fs::path& file, const Changes& changes) {
-  const fs::path folder = file.parent_path();
-  const std::string name = folder.filename() == "steps" ? folder.parent_path() : folder;
-  const Lab& lab = find_lab(name);
+CheckResult check_edited(const Lab& lab, const fs::path& file, const Changes& changes) {
   return check(lab, load_source(scratch_file("kernel.cu", edited(file, changes))),
                simulated(false));
 }
@@ -86,25 +83,26 @@ LONG_TEST_CASE("a dodge that is correct does not complete a lab") {
   const std::vector<CheckResult> dodges{
       // No bank conflicts, because there is no shared memory.
       check_edited(
-          wide_blocks,
+          find_lab("4"), wide_blocks,
           {{"tile[threadIdx.y][n + i - kRadius]",
             "(in.contains(left + n + i - kRadius, y) ? in.at(left + n + i - kRadius, y) : 0)"},
            {"* tile[threadIdx.x][n + i]",
             "* (in.contains(x, top + n + i) ? in.at(x, top + n + i) : 0)"}}),
       // Few instructions, with the lanes down a column.
-      check_edited(eight_rows,
+      check_edited(find_lab("1"), eight_rows,
                    {{"threadIdx.x", "threadIdx.z"},
                     {"threadIdx.y", "threadIdx.x"},
                     {"threadIdx.z", "threadIdx.y"},
                     {"dim3(kBlockWidth, kBlockHeight)", "dim3(kBlockHeight, kBlockWidth)"}}),
       // Perfect counters, from one block.
-      check_edited(eight_rows, {{"__global__ void sobel(", "__device__ void tile(uint2 blockIdx, "},
-                                {"void prepare(",
-                                 "__global__ void sobel(Image<const uint8_t> in, Image<uint8_t> "
-                                 "out, dim3 grid) { for (unsigned i = 0; i < grid.x * grid.y; ++i) "
-                                 "tile({i % grid.x, i / grid.x}, in, out); }\nvoid prepare("},
-                                {"<<<grid,", "<<<1,"},
-                                {">>>(in, out)", ">>>(in, out, grid)"}})};
+      check_edited(find_lab("1"), eight_rows,
+                   {{"__global__ void sobel(", "__device__ void tile(uint2 blockIdx, "},
+                    {"void prepare(",
+                     "__global__ void sobel(Image<const uint8_t> in, Image<uint8_t> "
+                     "out, dim3 grid) { for (unsigned i = 0; i < grid.x * grid.y; ++i) "
+                     "tile({i % grid.x, i / grid.x}, in, out); }\nvoid prepare("},
+                    {"<<<grid,", "<<<1,"},
+                    {">>>(in, out)", ">>>(in, out, grid)"}})};
   for (const CheckResult& result : dodges) {
     INFO(shown(result));
     CHECK(result.verdict == Verdict::Correct);
@@ -114,7 +112,7 @@ LONG_TEST_CASE("a dodge that is correct does not complete a lab") {
 
 TEST_CASE("a kernel that does nothing on the counted case meets no target") {
   const CheckResult result =
-      check_edited(step_files(find_lab("1")).back(),
+      check_edited(find_lab("1"), step_files(find_lab("1")).back(),
                    {{"  const dim3 grid(", "  if (in.width == 1024) return;\n  const dim3 grid("}});
   CHECK(result.verdict == Verdict::Wrong);
   for (const TargetResult& target : result.targets) CHECK_FALSE(target.met());
