@@ -52,6 +52,24 @@ TEST_CASE("correct programs that look suspect get no finding, and their own chec
   }
 }
 
+TEST_CASE("a lab's output may be given its own unwritten bytes, but no other garbage") {
+  const auto storing = [](const std::string& value) {
+    const Source source = edited_sobel(
+        {{"__constant__ Mask c_mask;", "__constant__ Mask c_mask; __device__ uint8_t* scratch;"},
+         {"int sum = 0;",
+          "int sum = 0; uint8_t local[2]; local[0] = 0; volatile uint8_t& cell = out.at(x, y); "
+          "cell = " +
+              value + ";"},
+         {"CUDA_CHECK(cudaMemcpyToSymbol(c_mask",
+          "uint8_t* made; cudaMalloc(&made, 1); cudaMemcpyToSymbol(scratch, &made, sizeof made); "
+          "CUDA_CHECK(cudaMemcpyToSymbol(c_mask"}});
+    return check(find_lab("1"), source, simulated(false));
+  };
+  CHECK(has_finding(storing("local[x % 2]"), "uninitialized"));
+  CHECK(has_finding(storing("*scratch"), "uninitialized"));
+  CHECK(storing("+cell").verdict == Verdict::Correct);
+}
+
 TEST_CASE("a race names its threads, its array and both its lines, once, with a count") {
   const RunResult result = run_program(captured(program_file("mistakes/in_place_stencil.cu")));
   REQUIRE(result.findings.size() == 1);

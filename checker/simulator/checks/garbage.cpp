@@ -10,6 +10,8 @@ namespace {
 using Source = Origin::Source;
 
 constexpr uint64_t kAllBits = ~uint64_t{0};
+// As an int it is positive, and stays so for a few shifts to the right.
+constexpr uint64_t kUnevenBits = 0x6A09E6601B3D97A1;
 
 std::string what_was_read(Block& block, const Origin& origin, Finding& finding) {
   if (origin.source == Source::Variable) return "uses a variable that has not been given a value";
@@ -69,30 +71,36 @@ void Garbage::spoil_unset(Reg reg, Site first_use) {
   });
 }
 
-// What the op gives when every garbage bit is the opposite. Its inputs are left as they were.
-Garbage::Results Garbage::run_with_garbage_flipped(const Op& op, Mask spoiled) {
+// What the op gives with other garbage: the opposite in every bit, and then in an uneven choice of
+// them, since a clamp or a difference can give the same for opposites. Its inputs are left as they
+// were.
+Garbage::Trials Garbage::run_with_other_garbage(const Op& op, Mask spoiled) {
   std::array<PerLane<uint64_t>, std::tuple_size_v<decltype(Op::in)>> inputs{};
-  const auto set_inputs = [&](bool flipped) {
+  const auto set_inputs = [&](uint64_t flipped, int step) {
     for (int i = 0; i < op.ins; ++i) {
       for_lanes(warp_.active(), [&](int lane) {
         warp_.set(op.in[i], has_lane(op.wide_ins, i), lane,
-                  inputs[i][lane] ^ (flipped ? bits_of(op.in[i], lane) : 0));
+                  inputs[i][lane] ^ (bits_of(op.in[i], lane) & flipped >> (step * i)));
       });
     }
   };
   for (int i = 0; i < op.ins; ++i) {
     for_lanes(warp_.active(), [&](int lane) { inputs[i][lane] = warp_.input(op, i, lane); });
   }
-  set_inputs(true);
-  op.run(warp_, op);
-  Results results{};
-  for (int k = 0; k < op.outs; ++k) {
-    for_lanes(spoiled, [&](int lane) {
-      results[k][lane] = warp_.get(op.out[k], has_lane(op.wide_outs, k), lane);
-    });
-  }
-  set_inputs(false);
-  return results;
+  const auto attempt = [&](uint64_t flipped, int step) {
+    set_inputs(flipped, step);
+    op.run(warp_, op);
+    Results results{};
+    for (int k = 0; k < op.outs; ++k) {
+      for_lanes(spoiled, [&](int lane) {
+        results[k][lane] = warp_.get(op.out[k], has_lane(op.wide_outs, k), lane);
+      });
+    }
+    return results;
+  };
+  const Trials trials{attempt(kAllBits, 0), attempt(kUnevenBits, 1)};
+  set_inputs(0, 0);
+  return trials;
 }
 
 void Garbage::run(const Op& op) {
@@ -106,7 +114,7 @@ void Garbage::run(const Op& op) {
   }
 
   const bool by_trial = op.spread >= Spread::Moved;
-  const Results flipped = by_trial ? run_with_garbage_flipped(op, spoiled) : Results{};
+  const Trials trials = by_trial ? run_with_other_garbage(op, spoiled) : Trials{};
   const Mask bad_condition = op.spread == Spread::Select ? lanes_[op.in[2]] : 0;
   PerLane<uint64_t> merged{};
   PerLane<Origin> origins{};
@@ -127,7 +135,9 @@ void Garbage::run(const Op& op) {
     const bool wide = has_lane(op.wide_outs, k);
     lanes_[op.out[k]] &= ~warp_.active();
     for_lanes(spoiled, [&](int lane) {
-      uint64_t bits = by_trial ? flipped[k][lane] ^ warp_.get(op.out[k], wide, lane) : merged[lane];
+      const uint64_t value = warp_.get(op.out[k], wide, lane);
+      uint64_t bits = merged[lane];
+      if (by_trial) bits = (trials[0][k][lane] ^ value) | (trials[1][k][lane] ^ value);
       if (op.spread == Spread::Upward) bits |= 0 - bits;
       if (op.spread == Spread::All || (op.spread == Spread::Scaled && bits != 0) ||
           has_lane(bad_condition, lane))
@@ -213,8 +223,12 @@ void Garbage::check_use(const Op& op, Reg reg, Mask lanes, Use use) {
   for_lanes(lanes & lanes_[reg], [&](int lane) { report(op, details_[reg]->origin[lane], use); });
 }
 
-bool Garbage::check_escape(const Op& op, const Origin& origin) {
-  if (!origin.computed && !(origin.through_shared && origin.whole)) return false;
+bool Garbage::check_escape(const Op& op, const Origin& origin, const Region& target) {
+  // A mere copy may be of a struct's padding, but an output has none. Its own bytes may be put
+  // back, by a thread that changes part of a word.
+  const bool put_back = origin.source == Source::Global && target.holds(origin.address, 1);
+  const bool into_output = target.is_output() && !put_back;
+  if (!origin.computed && !(origin.through_shared && origin.whole) && !into_output) return false;
   report(op, origin, Use::Store);
   return true;
 }

@@ -1,8 +1,9 @@
 // Follows values that were never written, bit by bit, through one warp's registers.
 //
 // Loading garbage is harmless: students copy padding and unused halo cells. It is reported, at the
-// load, once it steers a branch or an address, or reaches global memory from shared memory or
-// through arithmetic. Until a warp meets any, this costs one test an instruction.
+// load, once it steers a branch or an address, reaches global memory from shared memory or through
+// arithmetic, or reaches a lab's output at all. Until a warp meets any, this costs one test an
+// instruction.
 #pragma once
 
 #include <memory>
@@ -13,6 +14,7 @@
 namespace warplab::sim {
 
 struct Exchange;
+struct Region;
 
 class Garbage {
  public:
@@ -42,7 +44,7 @@ class Garbage {
 
   void check_use(const Op& op, Reg reg, Mask lanes, Use use);
   // For garbage that reaches global memory. True if that is reported.
-  bool check_escape(const Op& op, const Origin& origin);
+  bool check_escape(const Op& op, const Origin& origin, const Region& target);
   void report(const Op& op, const Origin& origin, Use use);
 
  private:
@@ -51,11 +53,12 @@ class Garbage {
     PerLane<Origin> origin;
   };
   using Results = std::array<PerLane<uint64_t>, std::tuple_size_v<decltype(Op::out)>>;
+  using Trials = std::array<Results, 2>;
 
   uint64_t bits_of(Reg reg, int lane) const {
     return has_lane(lanes_[reg], lane) ? details_[reg]->bits[lane] : 0;
   }
-  Results run_with_garbage_flipped(const Op& op, Mask spoiled);
+  Trials run_with_other_garbage(const Op& op, Mask spoiled);
 
   Warp& warp_;
   bool any_ = false;

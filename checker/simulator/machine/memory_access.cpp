@@ -165,7 +165,8 @@ void keep_for_undo(Block& block, const Access& access) {
 void store_garbage(Warp& warp, const Access& access, const Payload& payload, int lane) {
   const Region& region = access.region;
   const bool shared = region.kind == Region::Kind::Shared;
-  if (!shared && warp.garbage().check_escape(*access.request.op, payload.origin[lane])) return;
+  if (!shared && warp.garbage().check_escape(*access.request.op, payload.origin[lane], region))
+    return;
   if (region.all_written) return;
   for_lanes(payload.garbage_bytes[lane], [&](int byte) {
     const uint64_t offset = access.offset(lane) + byte;

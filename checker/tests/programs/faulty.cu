@@ -28,6 +28,25 @@ __global__ void sum_not_initialised(int* in, int* out) {
   out[id()] = sum[in[1]];
 }
 
+// In these three, the opposite of the garbage gives the same result.
+__global__ void garbage_through_a_clamp(int* in, int* out) {
+  __shared__ volatile int unset[32];
+  int packed = 0;
+  const int value = unset[threadIdx.x];  // finding: uninitialized
+  asm("cvt.pack.sat.u8.s32.b32 %0, %1, 0, 0;" : "=r"(packed) : "r"(value));
+  out[id()] = packed;
+}
+
+__global__ void garbage_through_a_difference(int* in, int* out) {
+  __shared__ volatile unsigned unset[64];
+  out[id()] = __vabsdiffu4(unset[threadIdx.x], unset[threadIdx.x + 32]);  // finding: uninitialized
+}
+
+__global__ void garbage_through_a_balanced_mask(int* in, int* out) {
+  __shared__ volatile int unset[32];
+  out[id()] = __dp4a(unset[threadIdx.x], 0x000100FF, 0);  // finding: uninitialized
+}
+
 __global__ void reads_before_the_start(int* in, int* out) {
   out[id()] = in[id() - 1];  // finding: out-of-bounds
 }
@@ -148,6 +167,9 @@ int main(int argc, char** argv) {
       launching(histogram_not_cleared, 1, 64),
       launching(accumulates_into_garbage, 2, 32),
       launching(sum_not_initialised, 1, 1),
+      launching(garbage_through_a_clamp, 1, 32),
+      launching(garbage_through_a_difference, 1, 32),
+      launching(garbage_through_a_balanced_mask, 1, 32),
       launching(reads_before_the_start, 2, 32),
       launching(overruns_into_next_array, 1, 32),
       launching(overruns_local_array, 1, 32),
