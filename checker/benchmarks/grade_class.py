@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Grades a generated class, checks every verdict, and reports the time and the memory.
 
-    grade_class.py FOLDER [--students N] [--lab LAB] [--only-generate] [-- OPTIONS OF GRADE]
+    grade_class.py FOLDER [OPTIONS] [-- OPTIONS OF GRADE]
 
-Every submission is a different program, and every tenth is broken, each in the next of ten ways.
+Every submission is a different program, and some are broken, each in the next of ten ways.
 """
 
 import argparse
@@ -46,7 +46,9 @@ __global__ void mark() { cell = threadIdx.x; }
 """
 
 
-def generate(lab: str, students: int, download: pathlib.Path) -> dict[str, tuple[str, bool | None]]:
+def generate(
+    lab: str, students: int, broken_every: int, download: pathlib.Path
+) -> dict[str, tuple[str, bool | None]]:
     """Writes a Canvas download. Gives each id's verdict, and if it is known, whether it is complete."""
     steps = sorted((ROOT / "solutions" / lab / "steps").glob("*.cu"))
     ladder = [ROOT / "labs" / lab / "starter.cu", *steps, ROOT / "solutions" / lab / "reference.cu"]
@@ -57,8 +59,8 @@ def generate(lab: str, students: int, download: pathlib.Path) -> dict[str, tuple
             text = ladder[rung].read_text() + f"\n__device__ int student_number = {n};\n"
             complete = {0: False, len(ladder) - 1: True}.get(rung)
             expected[str(1000 + n)] = ("correct", complete)
-            if n % 10 == 9:
-                fault, verdict = HOST_FAULTS[n // 10 % len(HOST_FAULTS)]
+            if (n + 1) % broken_every == 0:
+                fault, verdict = HOST_FAULTS[n // broken_every % len(HOST_FAULTS)]
                 text = HELPERS + re.sub(r"(void launch\([^{]*\{)", rf"\1 {fault}", text, count=1)
                 expected[str(1000 + n)] = (verdict, False)
             late = "_LATE" if n % 13 == 0 else ""
@@ -78,13 +80,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=pathlib.Path)
     parser.add_argument("--students", type=int, default=200)
+    parser.add_argument("--broken-every", type=int, default=10, metavar="N")
     parser.add_argument("--lab", default="04-bank-conflicts")
     parser.add_argument("--only-generate", action="store_true")
     parser.add_argument("options", nargs="*")
     args = parser.parse_intermixed_args()
     args.folder.mkdir(parents=True, exist_ok=True)
     download = args.folder / "submissions.zip"
-    expected = generate(args.lab, args.students, download)
+    expected = generate(args.lab, args.students, args.broken_every, download)
     if args.only_generate:
         return 0
 
