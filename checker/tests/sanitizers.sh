@@ -23,11 +23,15 @@ export ASAN_OPTIONS=detect_leaks=0:handle_segv=0:handle_sigfpe=0:allocator_may_r
 # The simulator allocates in its SIGSEGV handler on purpose: only for a fault at a device address,
 # which cannot come from inside the allocator, and only to name the line before the program ends.
 export TSAN_OPTIONS=halt_on_error=1:handle_segv=0:handle_sigfpe=0:report_signal_unsafe=0
+# Beside ASan, GCC's UBSan sends only its summary to the log.
+export UBSAN_OPTIONS=print_summary=1
 
 # A program that is meant to fail could hide a report behind its expected verdict.
 reports=$(mktemp -d)
 trap 'rm -rf "$reports"' EXIT
-TSAN_OPTIONS+=":log_path='$reports/report'"
+for options in ASAN_OPTIONS UBSAN_OPTIONS TSAN_OPTIONS; do
+  export "$options=${!options}:log_path='$reports/report'"
+done
 status=0
 ./lab test "${tests[@]}" "${@:2}" || status=$?
 if compgen -G "$reports/*" >/dev/null; then
