@@ -29,7 +29,7 @@ __global__ void sum_not_initialised(int* in, int* out) {
 }
 
 // In these three, the opposite of the garbage gives the same result.
-__global__ void garbage_through_a_clamp(int* in, int* out) {
+__global__ void garbage_through_a_clamp(int* /*in*/, int* out) {
   __shared__ volatile int unset[32];
   int packed = 0;
   const int value = unset[threadIdx.x];  // finding: uninitialized
@@ -37,12 +37,12 @@ __global__ void garbage_through_a_clamp(int* in, int* out) {
   out[id()] = packed;
 }
 
-__global__ void garbage_through_a_difference(int* in, int* out) {
+__global__ void garbage_through_a_difference(int* /*in*/, int* out) {
   __shared__ volatile unsigned unset[64];
   out[id()] = __vabsdiffu4(unset[threadIdx.x], unset[threadIdx.x + 32]);  // finding: uninitialized
 }
 
-__global__ void garbage_through_a_balanced_mask(int* in, int* out) {
+__global__ void garbage_through_a_balanced_mask(int* /*in*/, int* out) {
   __shared__ volatile int unset[32];
   out[id()] = __dp4a(unset[threadIdx.x], 0x000100FF, 0);  // finding: uninitialized
 }
