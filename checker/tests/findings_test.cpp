@@ -52,7 +52,7 @@ TEST_CASE("correct programs that look suspect get no finding, and their own chec
   }
 }
 
-TEST_CASE("a lab's output may be given its own unwritten bytes, but no other garbage") {
+LONG_TEST_CASE("a lab's output may be given its own unwritten bytes, but no other garbage") {
   const auto storing = [](const std::string& value) {
     const Source source = edited_sobel(
         {{"__constant__ Mask c_mask;", "__constant__ Mask c_mask; __device__ uint8_t* scratch;"},
