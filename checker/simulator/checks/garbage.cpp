@@ -224,11 +224,11 @@ void Garbage::check_use(const Op& op, Reg reg, Mask lanes, Use use) {
 }
 
 bool Garbage::check_escape(const Op& op, const Origin& origin, const Region& target) {
-  // A mere copy may be of a struct's padding, but an output has none. Its own bytes may be put
-  // back, by a thread that changes part of a word.
+  // A mere copy may be of a struct's padding, but a lab's output and scratch hold plain numbers.
+  // Their own bytes may be put back, by a thread that changes part of a word.
   const bool put_back = origin.source == Source::Global && target.holds(origin.address, 1);
-  const bool into_output = target.is_output() && !put_back;
-  if (!origin.computed && !(origin.through_shared && origin.whole) && !into_output) return false;
+  const bool into_lab = target.is_lab_buffer() && !put_back;
+  if (!origin.computed && !(origin.through_shared && origin.whole) && !into_lab) return false;
   report(op, origin, Use::Store);
   return true;
 }

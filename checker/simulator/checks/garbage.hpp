@@ -2,8 +2,8 @@
 //
 // Loading garbage is harmless: students copy padding and unused halo cells. It is reported, at the
 // load, once it steers a branch or an address, reaches global memory from shared memory or through
-// arithmetic, or reaches a lab's output at all. Until a warp meets any, this costs one test an
-// instruction.
+// arithmetic, or reaches a lab's output or scratch at all. Until a warp meets any, this costs one
+// test an instruction.
 #pragma once
 
 #include <memory>

@@ -47,7 +47,7 @@ struct Region {
   bool holds(uint64_t address, uint64_t bytes) const {
     return address >= base && bytes <= size && address - base <= size - bytes;
   }
-  bool is_output() const { return row_bytes > 0; }  // of a lab
+  bool is_lab_buffer() const { return pitch > 0; }
   bool host_can_reach() const {
     return kind == Kind::Managed || kind == Kind::Pinned || kind == Kind::Registered;
   }

@@ -16,7 +16,7 @@ constexpr uint64_t kLongestSampledBlock = 150'000'000;
 void remember_stores(Launch& launch, const std::shared_ptr<GlobalShadow>& shadow) {
   for (const auto& entry : launch.journal().directories()) {
     Region* region = entry.first;
-    if (region->pitch == 0) continue;
+    if (!region->is_lab_buffer()) continue;
     region->last_store = [shadow, region, &program = launch.program()](uint64_t offset) {
       return program.sites[shadow->last_store(*region, offset)];
     };
