@@ -1,93 +1,115 @@
+# The layers, from the bottom up. docs/architecture.md has the picture.
+include(setup/layers.cmake)
 configure_file(support/build_config.hpp.in generated/build_config.hpp @ONLY)
-configure_file(timing/time_peers.py "${PROJECT_BINARY_DIR}/time_peers.py" COPYONLY)
+include_directories("${CMAKE_CURRENT_BINARY_DIR}/generated")
 
-add_library(warplab_headers INTERFACE)
-target_include_directories(warplab_headers INTERFACE
-  . "${CMAKE_CURRENT_BINARY_DIR}/generated" "${PROJECT_SOURCE_DIR}/common")
-target_include_directories(warplab_headers SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+find_package(Threads REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+add_library(cuda_headers INTERFACE)
+target_include_directories(cuda_headers SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+# A cross-build has only this machine's libraries, so it takes fmt as headers.
+set(fmt $<IF:$<BOOL:${CMAKE_CROSSCOMPILING}>,fmt::fmt-header-only,fmt::fmt>)
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-add_library(warplab_support STATIC ${support_sources})
-target_link_libraries(warplab_support PUBLIC
-  warplab_headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+# What the checker and the simulator share.
+add_layer(support FOLDERS support LIBRARIES ${fmt} nlohmann_json::nlohmann_json Threads::Threads)
+add_layer(model_kernel FOLDERS model/findings model/gpu model/protocol USES support OPTIMIZE 1)
+optimize_fully(model/gpu/banks.cpp)
+embed_files(h100.inc model/gpu/h100.json)
 
-# glibc has iconv, but where GNU's own is installed, as by conda, its header hides glibc's.
-find_library(WARPLAB_ICONV iconv)
-if(WARPLAB_ICONV)
-  target_link_libraries(warplab_support PUBLIC "${WARPLAB_ICONV}")
+if(WARPLAB_SIMULATOR_ONLY)
+  set_source_files_properties(support/encoding.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  add_subdirectory(simulator)
+  add_subdirectory(tests)
+  return()
 endif()
-
-# Makes a data file into a string literal that a source file can include.
-function(embed source name)
-  file(READ "${source}" text)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
-  file(CONFIGURE OUTPUT "generated/${name}" CONTENT "R\"data(@text@)data\"\n" @ONLY)
-endfunction()
-embed(analysis/h100.json h100.inc)
-embed(report/page.css page_style.inc)
-
-file(GLOB analysis_sources CONFIGURE_DEPENDS analysis/*.cpp)
-add_library(warplab_analysis STATIC ${analysis_sources})
-target_link_libraries(warplab_analysis PUBLIC warplab_support)
-
-# Most of the time to compile a small file goes on these.
-set(common_headers <algorithm> <deque> <filesystem> <functional> <map> <mutex> <optional> <set>
-  <unordered_map> <vector> <fmt/format.h>)
-
 add_subdirectory(simulator)
 
-file(GLOB core_sources CONFIGURE_DEPENDS
-  archive/*.cpp calibration/*.cpp compile/*.cpp course/*.cpp explain/*.cpp harness/*.cpp image/*.cpp
-  grading/*.cpp grading/*/*.cpp editions/*.cpp sandbox/*.cpp lab/*.cpp lessons/*.cpp report/*.cpp timing/*.cpp)
-add_library(warplab_core STATIC ${core_sources})
-target_link_libraries(warplab_core PUBLIC warplab_analysis)
-target_precompile_headers(warplab_core PRIVATE ${common_headers})
+# What a student's first check needs.
+find_package(CLI11 2 REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
+target_link_libraries(warplab_support PRIVATE ICU::uc ICU::i18n)
+# Compiled on its own, so that the simulator, which reads no text files, does not need ICU.
+set_source_files_properties(support/encoding.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# Only `lab image` needs stb, so a machine that cannot get it still has the rest.
-find_path(WARPLAB_STB stb_image.h PATH_SUFFIXES stb)
-if(WARPLAB_STB)
-  target_include_directories(warplab_core SYSTEM PRIVATE "${WARPLAB_STB}")
-  target_compile_definitions(warplab_core PUBLIC WARPLAB_HAS_STB)
-endif()
-
-# Likewise only graders need these two: for archives, and for a rubric of their own.
-find_package(LibArchive 3)
-if(LibArchive_FOUND)
-  target_link_libraries(warplab_core PRIVATE LibArchive::LibArchive)
-  target_compile_definitions(warplab_core PUBLIC WARPLAB_HAS_LIBARCHIVE)
-endif()
-find_path(WARPLAB_TOML toml++/toml.h)
-if(WARPLAB_TOML)
-  target_include_directories(warplab_core SYSTEM PRIVATE "${WARPLAB_TOML}")
-  target_compile_definitions(warplab_core PUBLIC WARPLAB_HAS_TOML)
-endif()
-
-add_executable(warplab-confine sandbox/confine/main.cpp sandbox/confine/system_calls.cpp)
-target_link_libraries(warplab-confine PRIVATE warplab_headers)
-
-add_library(warplab_stopwatch OBJECT runner/stopwatch.cu)
-target_link_libraries(warplab_stopwatch PUBLIC warplab_headers CUDA::cudart)
-
-add_executable(warplab-probe calibration/probe.cu)
-target_link_libraries(warplab-probe PRIVATE warplab_stopwatch)
+add_layer(model_course FOLDERS model/lab model/course model/grading USES model_kernel OPTIMIZE 1)
+add_layer(judge FOLDERS judge USES model_course LIBRARIES cuda_headers ${CMAKE_DL_LIBS})
+optimize_fully(judge/cases/comparison.cpp judge/cases/dataset.cpp)
+add_layer(report FOLDERS report/words report/text report/json USES judge)
+add_layer(course FOLDERS course/student USES report)
+add_layer(sandbox FOLDERS instructor/sandbox USES judge)
+add_layer(cli FOLDERS cli/arguments cli/student USES course sandbox LIBRARIES CLI11::CLI11)
 
 add_executable(warplab-runner runner/main.cpp)
-target_link_libraries(warplab-runner PRIVATE warplab_stopwatch ${CMAKE_DL_LIBS})
+target_include_directories(warplab-runner PRIVATE "${PROJECT_SOURCE_DIR}/common"
+  "${CMAKE_CURRENT_BINARY_DIR}/layers/model_kernel" "${CMAKE_CURRENT_BINARY_DIR}/layers/runner")
+file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/layers/runner")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/runner"
+  "${CMAKE_CURRENT_BINARY_DIR}/layers/runner/runner" SYMBOLIC)
+target_compile_options(warplab-runner PRIVATE -O1)
+target_link_libraries(warplab-runner PRIVATE CUDA::cudart ${CMAKE_DL_LIBS})
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_library(warplab_cli STATIC ${cli_sources})
-target_link_libraries(warplab_cli PUBLIC warplab_core PRIVATE CLI11::CLI11)
-add_executable(warplab)
-target_link_libraries(warplab PRIVATE warplab_cli warplab_labs)
-# An RPATH also serves what libarchive needs in turn, where the launcher had to unpack that.
-target_link_options(warplab PRIVATE LINKER:--disable-new-dtags)
-add_dependencies(warplab warplab-confine warplab-probe warplab-runner warplab_simulator)
+# A program that loads labs. A lab's checker.cpp calls functions of the program, so it exports them.
+function(add_lab_program name main)
+  add_executable(${name} ${main})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF ENABLE_EXPORTS ON INSTALL_RPATH "$ORIGIN/libraries")
+  # An RPATH also finds the libraries that a fetched library needs in turn.
+  target_link_options(${name} PRIVATE LINKER:--disable-new-dtags)
+  add_dependencies(${name} warplab-runner warplab_simulator)
+endfunction()
+add_lab_program(warplab cli/student/main.cpp warplab_cli)
+set(programs warplab)
 
-set(WARPLAB_COURSE "${PROJECT_SOURCE_DIR}")
-include(labs.cmake)
-include(install.cmake)
+# The rest is defined once its libraries are there. The launcher fetches them on first use.
+find_path(WARPLAB_MUSTACHE mustache.hpp PATH_SUFFIXES kainjow)
+find_path(WARPLAB_STB stb_image.h PATH_SUFFIXES stb)
+if(WARPLAB_MUSTACHE AND WARPLAB_STB)
+  add_library(picture_headers INTERFACE)
+  target_include_directories(picture_headers SYSTEM INTERFACE ${WARPLAB_MUSTACHE} ${WARPLAB_STB})
+  file(GLOB templates CONFIGURE_DEPENDS report/templates/*)
+  embed_files(templates.inc ${templates})
 
-# A student edition has none, since they need the solutions.
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/tests")
+  add_layer(report_html FOLDERS report/html USES report LIBRARIES picture_headers resolv)
+  add_layer(course_pictures FOLDERS course/pictures USES report_html OPTIMIZE 2)
+  add_layer(cli_pictures FOLDERS cli/pictures USES cli course_pictures)
+  add_lab_program(warplab-pictures cli/pictures/main.cpp warplab_cli_pictures)
+  list(APPEND programs warplab-pictures)
+endif()
+
+find_package(LibArchive 3 QUIET)
+find_path(WARPLAB_TOML toml++/toml.h)
+find_path(WARPLAB_SECCOMP seccomp.h)
+find_library(WARPLAB_SECCOMP_LIBRARY seccomp)
+if(TARGET warplab_report_html AND LibArchive_FOUND AND WARPLAB_TOML AND WARPLAB_SECCOMP
+   AND WARPLAB_SECCOMP_LIBRARY)
+  add_layer(report_grades FOLDERS report/grades USES report_html)
+  add_layer(course_lessons FOLDERS course/lessons USES course report_html)
+  add_layer(instructor
+    FOLDERS instructor/archive instructor/intake instructor/grading instructor/editions
+    USES sandbox course_lessons report_grades LIBRARIES LibArchive::LibArchive)
+  target_include_directories(warplab_instructor SYSTEM PRIVATE "${WARPLAB_TOML}")
+  add_layer(cli_instructor FOLDERS cli/instructor USES cli instructor)
+  add_lab_program(warplab-instructor cli/instructor/main.cpp warplab_cli_instructor)
+
+  add_layer(confine FOLDERS instructor/confine USES sandbox LIBRARIES ${WARPLAB_SECCOMP_LIBRARY})
+  target_include_directories(warplab_confine SYSTEM PRIVATE "${WARPLAB_SECCOMP}")
+  add_executable(warplab-confine instructor/confine/main.cpp)
+  target_link_libraries(warplab-confine PRIVATE warplab_confine)
+  # The sandbox shows confined code the libraries that the grader has loaded, so it loads this too.
+  target_link_libraries(warplab-instructor PRIVATE
+    -Wl,--push-state,--no-as-needed ${WARPLAB_SECCOMP_LIBRARY} -Wl,--pop-state)
+  set_target_properties(warplab-confine PROPERTIES INSTALL_RPATH "$ORIGIN/libraries")
+  add_dependencies(warplab-instructor warplab-confine warplab)
+  list(APPEND programs warplab-instructor warplab-confine)
+else()
+  message(STATUS "Grading is left out until its libraries are installed. See docs/install.md.")
+endif()
+
+include(setup/install.cmake)
+
+# A student edition has no tests, since they need the solutions.
+find_package(doctest QUIET)
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/tests" AND doctest_FOUND AND TARGET warplab-instructor)
   add_subdirectory(tests)
 endif()

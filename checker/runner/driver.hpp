@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "image.hpp"
-#include "runner/protocol.hpp"
+#include "model/protocol/runner_protocol.hpp"
 
 namespace warplab {
 

@@ -1,4 +1,4 @@
-// The process in which a student's code runs. It serves the requests of protocol.hpp.
+// The process in which a student's code runs. It serves the requests of runner_protocol.hpp.
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -9,16 +9,17 @@
 #include <string>
 #include <vector>
 
+#include "model/protocol/simulator_hooks.hpp"
+#include "runner/cuda_status.hpp"
 #include "runner/driver.hpp"
 #include "runner/stopwatch.hpp"
-#include "simulator/hooks.hpp"
 
 namespace warplab {
 namespace {
 
 using protocol::Reply;
 using protocol::Request;
-using protocol::Verb;
+using protocol::RequestKind;
 
 // The checker has gone if either of these fails, so nobody is left to tell.
 void receive(void* data, size_t size) {
@@ -73,14 +74,32 @@ Reply lack_of_driver(cudaError_t status) {
   return reply;
 }
 
+// In exclusive-process mode, the last runner's hold on the GPU can outlast it by a moment.
+cudaError_t claim_device() {
+  constexpr int kTries = 50;
+  cudaError_t status = cudaFree(nullptr);
+  for (int i = 1; i < kTries && status == cudaErrorDevicesUnavailable; ++i) {
+    cudaGetLastError();
+    usleep(100'000);
+    status = cudaFree(nullptr);
+  }
+  return status;
+}
+
 Reply describe_device() {
   cudaDeviceProp device{};
   const cudaError_t status = cudaGetDeviceProperties(&device, 0);
   if (status == cudaErrorInsufficientDriver || status == cudaErrorStubLibrary)
     return lack_of_driver(status);
   require(status);
-  require(cudaFree(nullptr));
+  const cudaError_t claimed = claim_device();
+  if (claimed == cudaErrorDevicesUnavailable)
+    return failure(claimed, "the GPU takes only one process at a time, and another one has it");
+  require(claimed);
+  int mode = 0;
+  require(cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, 0));
   Reply reply;
+  reply.exclusive = mode == cudaComputeModeExclusiveProcess;
   std::snprintf(reply.text, sizeof reply.text, "%.190s", device.name);
   require(cudaGetDeviceCount(&reply.devices));
   reply.value = 10 * device.major + device.minor;
@@ -92,54 +111,56 @@ class Server {
   Reply serve(const Request& request) {
     void* const address = reinterpret_cast<void*>(request.address);
     Reply reply;
-    switch (request.verb) {
-      case Verb::Load:
-        return load(request.size);
-      case Verb::Allocate:
+    switch (request.kind) {
+      case RequestKind::Load:
+        return load(request.size, "warplab_driver", driver_);
+      case RequestKind::LoadStopwatch:
+        return load(request.size, "warplab_time_work", time_work_);
+      case RequestKind::Allocate:
         reply.value = reinterpret_cast<uint64_t>(device_memory(request.size).release());
         break;
-      case Verb::Release:
+      case RequestKind::Release:
         require(cudaFree(address));
         break;
-      case Verb::Fill:
+      case RequestKind::Fill:
         require(cudaMemset(address, request.value, request.size));
         require(cudaDeviceSynchronize());
         break;
-      case Verb::Write:
+      case RequestKind::Write:
         staging_.resize(request.size);
         receive(staging_.data(), request.size);
         require(cudaMemcpy(address, staging_.data(), request.size, cudaMemcpyHostToDevice));
         require(cudaDeviceSynchronize());
         break;
-      case Verb::Repeat:
+      case RequestKind::Repeat:
         for (size_t at = request.period; at < request.size; at += request.period) {
           require(cudaMemcpy(static_cast<char*>(address) + at, address,
                              std::min(request.period, request.size - at),
                              cudaMemcpyDeviceToDevice));
         }
         break;
-      case Verb::Read:
+      case RequestKind::Read:
         staging_.resize(request.size);
         require(cudaMemcpy(staging_.data(), address, request.size, cudaMemcpyDeviceToHost));
         break;
-      case Verb::Prepare:
+      case RequestKind::Prepare:
         driver_->prepare(receive_arguments());
         finish(cudaGetLastError());
         break;
-      case Verb::Launch:
+      case RequestKind::Launch:
         launch();
         break;
-      case Verb::Time:
-        reply.timing = stopwatch().time(bind());
+      case RequestKind::Time:
+        time_work_(bind(), reply.timing);
         break;
-      case Verb::TimeCopy:
-      case Verb::TimeMemset:
+      case RequestKind::TimeCopy:
+      case RequestKind::TimeMemset:
         reply.timing = time_floor(request);
         break;
-      case Verb::SetEffort:
-        simulator_->set_effort(receive<sim::Effort>());
+      case RequestKind::SetLaunchOptions:
+        simulator_->set_launch_options(receive<sim::LaunchOptions>());
         break;
-      case Verb::TraceStore:
+      case RequestKind::TraceStore:
         simulator_->report_last_store(request.address);
         break;
     }
@@ -153,8 +174,10 @@ class Server {
     const auto call = receive<protocol::Call>();
     for (int i = 0; i < call.count && simulator_ != nullptr; ++i) {
       const protocol::View& view = call.buffers[i];
-      simulator_->describe(view.address, view.name, view.pitch,
-                           view.read_only ? 0 : view.row_bytes);
+      sim::AllocationRules rules{view.name, view.pitch, view.read_only ? 0 : view.row_bytes};
+      rules.holds_only_numbers = true;
+      rules.remember_stores = true;
+      simulator_->set_allocation_rules(view.address, rules);
     }
     return Arguments(call);
   }
@@ -164,12 +187,14 @@ class Server {
     require(launched);
   }
 
-  Reply load(size_t length) {
+  // Receives a module's path, and finds a symbol in that module.
+  template <class Symbol>
+  static Reply load(size_t length, const char* name, Symbol*& symbol) {
     std::string path(length, '\0');
     receive(path.data(), length);
     void* module = dlopen(path.c_str(), RTLD_NOW);
-    if (module != nullptr) driver_ = static_cast<const Driver*>(dlsym(module, "warplab_driver"));
-    return driver_ != nullptr ? Reply{} : failure(cudaErrorSharedObjectInitFailed, dlerror());
+    symbol = module != nullptr ? reinterpret_cast<Symbol*>(dlsym(module, name)) : nullptr;
+    return symbol != nullptr ? Reply{} : failure(cudaErrorSharedObjectInitFailed, dlerror());
   }
 
   std::function<void()> bind() {
@@ -195,21 +220,22 @@ class Server {
       floor_target_ = device_memory(bytes);
       floor_bytes_ = bytes;
     }
-    return stopwatch().time([&] {
+    const auto move_bytes = [&] {
       void* target = floor_target_.get();
-      require(request.verb == Verb::TimeMemset
+      require(request.kind == RequestKind::TimeMemset
                   ? cudaMemsetAsync(target, 1, bytes)
                   : cudaMemcpyAsync(target, floor_source_.get(), bytes, cudaMemcpyDeviceToDevice));
-    });
+    };
+    protocol::Timing timing;
+    time_work_(move_bytes, timing);
+    return timing;
   }
-
-  Stopwatch& stopwatch() { return stopwatch_ ? *stopwatch_ : stopwatch_.emplace(); }
 
   const sim::Hooks* simulator_ =
       static_cast<const sim::Hooks*>(dlsym(RTLD_DEFAULT, sim::kHooksSymbol));
   const Driver* driver_ = nullptr;
   std::vector<char> staging_;
-  std::optional<Stopwatch> stopwatch_;
+  decltype(&warplab_time_work) time_work_ = nullptr;
   size_t floor_bytes_ = 0;
   DeviceMemory floor_source_{nullptr, cudaFree};
   DeviceMemory floor_target_{nullptr, cudaFree};
@@ -237,7 +263,7 @@ int main() {
   Server server;
   for (;;) {
     const auto request = receive<Request>();
-    if (answer([&] { return server.serve(request); }) && request.verb == Verb::Read) {
+    if (answer([&] { return server.serve(request); }) && request.kind == RequestKind::Read) {
       send(server.staging().data(), request.size);
     }
   }

@@ -1,20 +1,47 @@
 #include <algorithm>
 #include <chrono>
+#include <memory>
 
 #include "runner/stopwatch.hpp"
+
+#include "runner/cuda_status.hpp"
 
 namespace warplab {
 namespace {
 
+class Stopwatch {
+ public:
+  Stopwatch();
+  protocol::Timing time(const std::function<void()>& work);
+
+  // Pinned memory through which the host releases the stream.
+  struct Gate {
+    volatile int open;
+    volatile int gave_up;
+  };
+
+ private:
+  using Event = std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)>;
+
+  void flush_cache();
+
+  size_t flush_bytes_ = 0;
+  DeviceMemory flush_buffer_{nullptr, cudaFree};
+  std::unique_ptr<Gate, decltype(&cudaFreeHost)> gate_{nullptr, cudaFreeHost};
+  Event start_{nullptr, cudaEventDestroy};
+  Event stop_{nullptr, cudaEventDestroy};
+  int times_gave_up_ = 0;  // in a row
+};
+
 // About 10 ms. Code that waits for the device would otherwise wait for the gate for ever.
-constexpr long long kPatienceCycles = 20'000'000;
+constexpr long long kLongestHoldCycles = 20'000'000;
 // One miss may be the operating system's doing; this many in a row is the code's.
 constexpr int kMissesAllowed = 3;
 
 __global__ void hold_stream(Stopwatch::Gate* gate) {
   const long long start = clock64();
   while (gate->open == 0) {
-    if (clock64() - start > kPatienceCycles) {
+    if (clock64() - start > kLongestHoldCycles) {
       gate->gave_up = 1;
       return;
     }
@@ -28,8 +55,6 @@ __global__ void read_through_cache(uint4* data, size_t count) {
   const uint4 value = data[i];
   if ((value.x | value.y | value.z | value.w) != 0) data[i].x = 0;  // never, but keeps the load
 }
-
-}  // namespace
 
 Stopwatch::Stopwatch() {
   int cache_bytes = 0;
@@ -84,4 +109,11 @@ protocol::Timing Stopwatch::time(const std::function<void()>& work) {
           hold && gate_->gave_up == 0};
 }
 
+}  // namespace
 }  // namespace warplab
+
+void warplab_time_work(const std::function<void()>& work, warplab::protocol::Timing& timing) {
+  // It is never destroyed, since the CUDA runtime may have shut down by then.
+  static auto& stopwatch = *new warplab::Stopwatch;
+  timing = stopwatch.time(work);
+}

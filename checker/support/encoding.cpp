@@ -1,64 +1,49 @@
 #include "support/encoding.hpp"
 
-#define LIBICONV_PLUG  // the C library's iconv, even where conda's header comes first
-#include <iconv.h>
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
 
-#include <array>
-#include <cerrno>
-#include <cstdint>
-#include <memory>
-
-#include <algorithm>
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
 namespace {
 
-// Anything that is not in the encoding becomes U+FFFD, `unit` bytes at a time.
-std::string convert(std::string_view bytes, const char* from, const char* to, size_t unit) {
-  iconv_t opened = iconv_open(to, from);
-  if (reinterpret_cast<intptr_t>(opened) == -1) throw Error("this system cannot read {}", from);
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
-  std::string text;
-  char* next = const_cast<char*>(bytes.data());
-  std::array<char, 4096> chunk{};
-  for (size_t left = bytes.size(); left > 0;) {
-    char* end = chunk.data();
-    size_t room = chunk.size();
-    const bool stuck = iconv(opened, &next, &left, &end, &room) == size_t(-1) && errno != E2BIG;
-    text.append(chunk.data(), end);
-    if (!stuck) continue;
-    text += std::string_view(to) == "UTF-8" ? "\xEF\xBF\xBD" : "\xFD\xFF";
-    next += std::min(unit, left);
-    left -= std::min(unit, left);
+// ICU's best match among the forms of Unicode. Its guesses between 8-bit code pages go by letter
+// frequencies, and are often wrong for a short list of names, so they are not asked for.
+const char* encoding_of(std::string_view bytes, const char* code_page) {
+  constexpr int kNoEvidence = 10;  // the confidence that ICU gives UTF-16 for any bytes at all
+  // ICU ignores a character that the end of the text cuts short, so the text must not end in one.
+  const std::string text = std::string(bytes) + "\n";
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+  ucsdet_setText(detector.getAlias(), text.data(), static_cast<int32_t>(text.size()), &status);
+  int32_t count = 0;
+  const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+  if (U_FAILURE(status) != 0) throw Error("cannot decode text: {}", u_errorName(status));
+  for (int32_t i = 0; i < count; ++i) {
+    const char* name = ucsdet_getName(matches[i], &status);
+    if (starts_with(name, "UTF") && ucsdet_getConfidence(matches[i], &status) > kNoEvidence)
+      return name;
   }
-  return text;
+  return code_page;
+}
+
+std::string to_utf8(std::string_view bytes, const char* encoding) {
+  std::string text;
+  return icu::UnicodeString(bytes.data(), static_cast<int32_t>(bytes.size()), encoding)
+      .toUTF8String(text);
 }
 
 }  // namespace
 
-std::string as_utf8(std::string_view bytes) {
-  const auto beyond_ascii = [](unsigned char byte) { return byte >= 0x80; };
-  if (std::none_of(bytes.begin(), bytes.end(), beyond_ascii)) return std::string(bytes);
-  // By way of UTF-16, since from UTF-8 to UTF-8 lets through values that Unicode lacks.
-  return convert(convert(bytes, "UTF-8", "UTF-16LE", 1), "UTF-16LE", "UTF-8", 2);
+std::string decode_text(std::string_view bytes, const char* code_page) {
+  constexpr std::string_view kByteOrderMark = "\uFEFF";
+  std::string text = to_utf8(bytes, encoding_of(bytes, code_page));
+  if (starts_with(text, kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  return with_unix_line_ends(text);
 }
 
-std::string utf8_or(const char* encoding, std::string_view bytes) {
-  return as_utf8(bytes) == bytes ? std::string(bytes) : convert(bytes, encoding, "UTF-8", 1);
-}
-
-std::string decode_text(std::string_view bytes) {
-  std::string text(bytes);
-  const bool two_bytes = bytes.size() >= 2;
-  if (starts_with(bytes, "\xFF\xFE") || (two_bytes && bytes[0] != 0 && bytes[1] == 0)) {
-    text = convert(bytes, "UTF-16LE", "UTF-8", 2);
-  } else if (starts_with(bytes, "\xFE\xFF") || (two_bytes && bytes[0] == 0 && bytes[1] != 0)) {
-    text = convert(bytes, "UTF-16BE", "UTF-8", 2);
-  }
-  if (starts_with(text, "\xEF\xBB\xBF")) text.erase(0, 3);
-  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
-}
+std::string valid_utf8(std::string_view bytes) { return to_utf8(bytes, "UTF-8"); }
 
 }  // namespace warplab

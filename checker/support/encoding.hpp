@@ -1,4 +1,4 @@
-// From bytes, as people's programs save them, to UTF-8.
+// Turns the bytes that people's programs save into UTF-8 text. ICU does the work.
 #pragma once
 
 #include <string>
@@ -6,14 +6,15 @@
 
 namespace warplab {
 
-// Each byte that is not part of a UTF-8 character becomes U+FFFD.
-std::string as_utf8(std::string_view bytes);
+// Nothing in a file says which 8-bit code page it is in, so that follows from the kind of file.
+constexpr const char* kWindowsCodePage = "windows-1252";  // of Excel, Notepad and Visual Studio
+constexpr const char* kZipCodePage = "ibm-437";           // of the names in an older zip file
 
-// As they are if they are UTF-8, and otherwise converted from that encoding of iconv's.
-std::string utf8_or(const char* encoding, std::string_view bytes);
+// Reads any form of Unicode, or else that code page. The result has no byte order mark, and its
+// lines end in "\n".
+std::string decode_text(std::string_view bytes, const char* code_page = kWindowsCodePage);
 
-// With "\n" endings and no byte order mark, from UTF-8 or UTF-16 with any endings. Other bytes are
-// left as they are.
-std::string decode_text(std::string_view bytes);
+// Replaces each byte that is not part of a UTF-8 character with U+FFFD.
+std::string valid_utf8(std::string_view bytes);
 
 }  // namespace warplab

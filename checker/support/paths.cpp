@@ -47,6 +47,8 @@ bool is_installed() {
   return tools_folder().filename() == "warplab" && fs::is_directory(installed_course() / "labs");
 }
 
+fs::path checker_folder() { return original_course_folder() / "checker"; }
+
 fs::path tools_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
 
 fs::path cache_folder() {

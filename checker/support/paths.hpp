@@ -17,7 +17,10 @@ bool is_installed();
 // Marks a folder that `init` made.
 constexpr const char* kWorkspaceMark = ".warplab/workspace.json";
 
-// Holds this program, the runner and the labs' drivers.
+// The source of the checker, from which labs, their drivers and the stopwatch are compiled.
+fs::path checker_folder();
+
+// Holds this program, the runner and the simulator.
 fs::path tools_folder();
 
 // Compiled kernels; safe to delete. WARPLAB_CACHE overrides it.

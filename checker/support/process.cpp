@@ -122,50 +122,66 @@ bool Process::has_exited() const {
          (waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0);
 }
 
-std::optional<Process::Event> Process::broken_limit() const {
+std::optional<ProcessEnd> Process::broken_limit() const {
+  using Cause = ProcessEnd::Cause;
+  const auto broke = [](Cause cause, size_t limit) {
+    return ProcessEnd{cause, 0, 0, static_cast<double>(limit)};
+  };
   if (!tree_limits_) {
-    return resident_memory(pid_) > memory_limit_ ? std::optional(Event::OutOfMemory) : std::nullopt;
+    if (resident_memory(pid_) > memory_limit_) return broke(Cause::OutOfMemory, memory_limit_);
+    return std::nullopt;
   }
   const Usage usage = usage_of_tree(pid_, tree_limits_->folder);
-  if (usage.threads > tree_limits_->threads) return Event::OutOfThreads;
-  if (usage.memory > memory_limit_) return Event::OutOfMemory;
-  if (usage.disk > tree_limits_->disk) return Event::OutOfDisk;
+  if (usage.threads > tree_limits_->threads)
+    return broke(Cause::OutOfThreads, tree_limits_->threads);
+  if (usage.memory > memory_limit_) return broke(Cause::OutOfMemory, memory_limit_);
+  if (usage.disk > tree_limits_->disk) return broke(Cause::OutOfDisk, tree_limits_->disk);
   return std::nullopt;
 }
 
-Process::Event Process::wait(Allowance& allowance, int fd, short poll_events) {
+ProcessEnd Process::wait_for_end(TimeBudget& budget) {
+  return wait_for_descriptor(budget, -1, 0).value_or(ProcessEnd());
+}
+
+std::optional<ProcessEnd> Process::wait_for_descriptor(TimeBudget& budget, int fd,
+                                                       short poll_events) {
   using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::milliseconds kBetweenLooks(15);
-  for (auto before = Clock::now(), next_look = before;;) {
+  constexpr std::chrono::milliseconds kBetweenChecks(15);
+  for (auto before = Clock::now(), next_check = before;;) {
     throw_if_interrupted();
     std::array<pollfd, 2> watched{{{fd, poll_events, 0}, {output_pipe_.get(), POLLIN, 0}}};
     poll(watched.data(), watched.size(), output_pipe_.get() < 0 ? 4 : 20);
     if (watched[1].revents != 0) drain_output();
 
     const auto now = Clock::now();
-    const bool excused = allowance.excused && allowance.excused();
-    double& left = excused ? allowance.excused_seconds : allowance.seconds;
     // A long gap means that we were suspended, which is not the child's doing.
-    left -= std::min(std::chrono::duration<double>(now - before).count(), 0.5);
+    const double elapsed = std::min(std::chrono::duration<double>(now - before).count(), 0.5);
     before = now;
-
-    Event event = Event::Exited;
-    if (left < 0) {
-      event = Event::OutOfTime;
-    } else if (watched[0].revents != 0) {
-      return Event::Ready;
-    } else if (!has_exited()) {
-      if (now < next_look) continue;
-      next_look = now + kBetweenLooks;
-      const std::optional<Event> broken = broken_limit();
-      if (!broken) continue;
-      event = *broken;
+    if (budget.simulator_is_busy && budget.simulator_is_busy()) {
+      budget.simulator_seconds -= elapsed;
+    } else {
+      budget.spent += elapsed;
     }
-    ended_alone_ = event == Event::Exited;
+
+    ProcessEnd end;
+    if (budget.spent > budget.seconds || budget.simulator_seconds < 0) {
+      end = {ProcessEnd::Cause::OutOfTime, 0, 0, budget.seconds};
+    } else if (watched[0].revents != 0) {
+      return std::nullopt;
+    } else if (!has_exited()) {
+      if (now < next_check) continue;
+      next_check = now + kBetweenChecks;
+      const std::optional<ProcessEnd> broken = broken_limit();
+      if (!broken) continue;
+      end = *broken;
+    }
+    ended_alone_ = end.cause == ProcessEnd::Cause::Exited;
     stop();
     while (output_.size() < kOutputLimit && drain_output()) {
     }
-    return event;
+    end.exit_code = exit_code();
+    end.signal = fatal_signal();
+    return end;
   }
 }
 
@@ -177,8 +193,8 @@ bool Process::ends_within(double seconds) {
     poll(nullptr, 0, kStepMs);
   }
   if (!has_exited()) return false;
-  Allowance to_reap{60};
-  wait(to_reap);
+  TimeBudget to_reap{60};
+  wait_for_end(to_reap);
   return true;
 }
 
@@ -193,43 +209,11 @@ int Process::fatal_signal() const {
   return signalled && signal > 0 && signal < NSIG ? signal : 0;
 }
 
-std::string Process::excess(Event event) const {
-  const TreeLimits tree = tree_limits_.value_or(TreeLimits());
-  switch (event) {
-    case Event::OutOfMemory:
-      return fmt::format("using over {} MB of host memory", memory_limit_ >> 20U);
-    case Event::OutOfThreads:
-      return fmt::format("starting over {} processes and threads", tree.threads);
-    case Event::OutOfDisk:
-      return fmt::format("writing over {} MB of files", tree.disk >> 20U);
-    default:
-      return "";
-  }
-}
-
-std::string Process::ending() const {
-  const int signal = fatal_signal();
-  switch (signal) {
-    case 0:
-      return fmt::format("exited with status {}", exit_code());
-    case SIGXFSZ:
-      return "was stopped for writing too large a file";
-    case SIGSEGV:
-      return "was killed by a segmentation fault (host code cannot read or write device memory)";
-    case SIGABRT:
-      return "aborted (a failed assert or an uncaught exception)";
-    case SIGFPE:
-      return "was killed by an integer division by zero";
-    default:
-      return fmt::format("was killed by signal {} ({})", signal, strsignal(signal));
-  }
-}
-
-Finished run_to_end(const Command& command, double seconds) {
+ProcessResult run_to_end(const Command& command, double seconds) {
   Process process(command);
-  Allowance allowance{seconds};
-  const Process::Event event = process.wait(allowance);
-  return {event, process.exit_code(), process.output(), process.excess(event)};
+  TimeBudget budget{seconds};
+  const ProcessEnd end = process.wait_for_end(budget);
+  return {end, process.output()};
 }
 
 std::optional<fs::path> find_program(const std::string& name) {

@@ -1,4 +1,4 @@
-// Child processes under limits of time, memory, threads, disk and output.
+// Runner processes under limits of time, memory, threads, disk and output.
 #pragma once
 
 #include <sys/types.h>
@@ -12,6 +12,7 @@
 
 #include <csignal>
 #include "support/files.hpp"
+#include "support/process_end.hpp"
 
 namespace warplab {
 
@@ -33,38 +34,35 @@ struct Command {
   bool relays_signals = false;  // it is a wrapper, which reports a fatal signal N as status 128 + N
 };
 
-// Time that a child may still spend.
-struct Allowance {
+// The time that a child may spend.
+struct TimeBudget {
   double seconds = 0;
-  // While this answers true, time is taken from `excused_seconds` instead.
-  std::function<bool()> excused;
-  double excused_seconds = 0;
+  // While this returns true, time is taken from `simulator_seconds` instead.
+  std::function<bool()> simulator_is_busy;
+  double simulator_seconds = 0;
+  double spent = 0;  // of `seconds`
 };
 
 // Destroying it kills the child's whole process group. The child also dies with the thread that
 // started it.
 class Process {
  public:
-  enum class Event : uint8_t { Ready, Exited, OutOfTime, OutOfMemory, OutOfThreads, OutOfDisk };
-
   explicit Process(const Command& command);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
 
-  // Waits for `poll_events` on `fd` or, with no descriptor, for the exit. A child that breaks a
-  // limit is killed.
-  Event wait(Allowance& allowance, int fd = -1, short poll_events = 0);
+  // Both kill a child that breaks a limit.
+  ProcessEnd wait_for_end(TimeBudget& budget);
+  // Returns nothing as soon as `fd` has one of `poll_events`, and the child then still runs.
+  std::optional<ProcessEnd> wait_for_descriptor(TimeBudget& budget, int fd, short poll_events);
 
   // Waits with no limits, and leaves the child running if it has not ended.
   bool ends_within(double seconds);
 
   // As a shell reports it: 128 plus the number of a fatal signal.
   int exit_code() const;
-  // "exited with status 3", "was killed by a segmentation fault".
-  std::string ending() const;
-  // "using over 8192 MB of memory", for one of the three events that say so.
-  std::string excess(Event event) const;
+
   // By a SIGKILL that we did not send, as when the machine runs out of memory.
   bool killed_from_outside() const { return ended_alone_ && fatal_signal() == SIGKILL; }
   // The start of what it printed, on both streams.
@@ -75,7 +73,7 @@ class Process {
   bool drain_output();
   bool has_exited() const;
   int fatal_signal() const;
-  std::optional<Event> broken_limit() const;
+  std::optional<ProcessEnd> broken_limit() const;
 
   pid_t pid_ = -1;
   size_t memory_limit_;
@@ -87,16 +85,13 @@ class Process {
   std::string output_;
 };
 
-struct Finished {
-  Process::Event event;
-  int exit_code;
+struct ProcessResult : ProcessEnd {
   std::string output;
-  std::string excess;  // if it was stopped for one
 
-  bool succeeded() const { return event == Process::Event::Exited && exit_code == 0; }
+  bool succeeded() const { return cause == Cause::Exited && exit_code == 0; }
 };
 
-Finished run_to_end(const Command& command, double seconds);
+ProcessResult run_to_end(const Command& command, double seconds);
 
 // The first executable of that name on PATH.
 std::optional<fs::path> find_program(const std::string& name);

@@ -45,6 +45,10 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
   return result.append(text);
 }
 
+std::string with_unix_line_ends(std::string_view text) {
+  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+}
+
 std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -26,6 +26,9 @@ std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
+// Changes each "\r\n" and each "\r" to "\n".
+std::string with_unix_line_ends(std::string_view text);
+
 // "1 case", "2 cases".
 std::string counted(size_t count, std::string_view noun);
 

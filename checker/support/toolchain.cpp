@@ -53,7 +53,7 @@ Toolchain find_toolchain() {
 std::vector<fs::path> Toolchain::folders() const {
   std::vector<fs::path> all;
   for (const fs::path& folder :
-       {toolkit, fs::weakly_canonical(toolkit), prefix_of(nvcc), prefix_of(host_compiler)}) {
+       {toolkit, fs::weakly_canonical(toolkit), prefix_of(nvcc), prefix_of(default_compiler)}) {
     const bool general = folder.empty() || folder == "/" || folder == "/usr" ||
                          folder == "/usr/local" || folder == environment("HOME");
     if (!general && std::count(all.begin(), all.end(), folder) == 0) all.push_back(folder);

@@ -7,7 +7,7 @@ namespace warplab {
 
 struct Toolchain {
   fs::path nvcc;
-  fs::path host_compiler;
+  fs::path default_compiler;  // judge/compile/host_compiler.hpp picks another if nvcc refuses it
   fs::path addr2line;
   fs::path toolkit;  // holds include/
   fs::path runtime;  // the real libcudart, by its full name, which has its version

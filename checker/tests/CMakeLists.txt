@@ -1,25 +1,36 @@
+find_package(doctest REQUIRED)
+# The tests' own speed does not matter, and this halves the time to build them.
+add_compile_options(-O0 -fno-strict-aliasing)
+set(CMAKE_UNITY_BUILD OFF)
+include_directories("${PROJECT_SOURCE_DIR}/checker")
+file(GLOB simulator_tests CONFIGURE_DEPENDS simulator/*.cpp)
+
+if(WARPLAB_SIMULATOR_ONLY)
+  file(CONFIGURE OUTPUT main.cpp
+    CONTENT "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include <doctest/doctest.h>\n")
+  add_executable(warplab-tests "${CMAKE_CURRENT_BINARY_DIR}/main.cpp" ${simulator_tests})
+  target_link_libraries(warplab-tests PRIVATE warplab_sim_passes warplab_sim_observers
+    doctest::doctest)
+  return()
+endif()
+
+set(layers warplab_instructor warplab_course_pictures warplab_sim_passes warplab_sim_observers)
 file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
-add_executable(warplab-tests EXCLUDE_FROM_ALL ${test_sources} fuzz/targets.cpp)
-target_link_libraries(warplab-tests PRIVATE warplab_core warplab_machine warplab_labs
-  doctest::doctest)
+add_lab_program(warplab-tests "${test_sources};${simulator_tests};fuzz/targets.cpp"
+  ${layers} doctest::doctest)
+set_target_properties(warplab-tests PROPERTIES EXCLUDE_FROM_ALL ON)
 target_precompile_headers(warplab-tests PRIVATE helpers.hpp ../support/json.hpp)
 set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-# The tests' own speed does not matter, and this halves the time to build them.
-target_compile_options(warplab-tests PRIVATE -O0)
-target_link_options(warplab-tests PRIVATE LINKER:--disable-new-dtags)
-add_dependencies(warplab-tests warplab)
-add_test(NAME warplab COMMAND warplab-tests)
+add_dependencies(warplab-tests ${programs})
 
-add_executable(warplab-fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/targets.cpp)
-target_link_libraries(warplab-fuzz PRIVATE warplab_core warplab_machine)
+# ctest asks the program for its test cases, and runs each one as a test of its own.
+file(GENERATE OUTPUT list_tests.cmake CONTENT "
+  execute_process(COMMAND [[$<TARGET_FILE:warplab-tests>]] --list-for-ctest
+    OUTPUT_VARIABLE tests COMMAND_ERROR_IS_FATAL ANY)
+  cmake_language(EVAL CODE \"\${tests}\")")
+set_directory_properties(PROPERTIES
+  TEST_INCLUDE_FILES "${CMAKE_CURRENT_BINARY_DIR}/list_tests.cmake")
+
+add_lab_program(warplab-fuzz "fuzz/main.cpp;fuzz/targets.cpp" ${layers})
+set_target_properties(warplab-fuzz PROPERTIES EXCLUDE_FROM_ALL ON)
 target_link_options(warplab-fuzz PRIVATE -fsanitize=fuzzer)
-
-# What programs/new_lab needs to link a checker of its own from this build's parts.
-file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/parts.cmake" CONTENT "
-set(libraries \"$<TARGET_FILE:warplab_cli>;$<TARGET_FILE:warplab_core>\"
-  \"$<TARGET_FILE:warplab_analysis>;$<TARGET_FILE:warplab_support>;$<TARGET_FILE:fmt::fmt>\"
-  \"$<$<BOOL:${LibArchive_FOUND}>:${LibArchive_LIBRARIES}>\"
-  \"$<$<BOOL:${WARPLAB_ICONV}>:${WARPLAB_ICONV}>\")
-set(flags ${WARPLAB_SANITIZER_FLAG})
-set(headers \"${CUDAToolkit_INCLUDE_DIRS}\")
-")

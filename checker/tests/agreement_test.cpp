@@ -4,20 +4,21 @@
 
 #include <cmath>
 
-#include "compile/module.hpp"
-#include "harness/examiner.hpp"
+#include "judge/check/case_checker.hpp"
+#include "judge/compile/module.hpp"
+#include "judge/timing/rounds.hpp"
+#include "report/text/terminal.hpp"
 #include "support/parallel.hpp"
 #include "tests/helpers.hpp"
-#include "timing/race.hpp"
 
 namespace warplab::testing {
 namespace {
 
-OutputRows output_of(Child& child, const Dataset& data) {
-  Stage stage(child, data);
-  stage.launch();
-  OutputRows rows = stage.whole_output();
-  stage.release();
+OutputRows output_of(Runner& runner, const Dataset& data) {
+  DeviceCase device_case(runner, data);
+  device_case.launch();
+  OutputRows rows = device_case.whole_output();
+  device_case.release();
   return rows;
 }
 
@@ -26,13 +27,13 @@ std::string disagreement(const Lab& lab, const fs::path& file) {
   const Source source = load_source(file);
   // Filtered samples agree to a 4096th of their range, so a byte may round the other way.
   const double allowed = contains(source.text, "cudaFilterModeLinear") ? 1 : 0;
-  Child gpu;
-  Child simulator{SimulatorSetup{}};
+  Runner gpu;
+  Runner simulator{SimulatorSetup{}};
   std::string found;
   try {
-    gpu.load(build_ours(lab, file));
+    gpu.load(build_course_kernel(lab, file));
     simulator.load(build_for_simulator(lab, source).required(file));
-    for_small_cases(lab, simulated(false), [&](const Dataset& data) {
+    for_small_cases(lab, simulated(), [&](const Dataset& data) {
       const Buffer& out = data.spec().output();
       const OutputRows real = output_of(gpu, data);
       const OutputRows ours = output_of(simulator, data);
@@ -48,8 +49,8 @@ std::string disagreement(const Lab& lab, const fs::path& file) {
         }
       }
     });
-  } catch (const ChildFailure& failure) {
-    return failure.reason();
+  } catch (const RunnerFailure& failure) {
+    return outcome_text(failure.outcome, Style());
   }
   return found;
 }

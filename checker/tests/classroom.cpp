@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "archive/archive.hpp"
-#include "sandbox/sandbox.hpp"
+#include "instructor/archive/archive.hpp"
+#include "instructor/sandbox/sandbox.hpp"
 
 namespace warplab::testing {
 
@@ -45,7 +45,7 @@ Command Classroom::command(std::vector<std::string> options) const {
   return {options};
 }
 
-Finished Classroom::grade(const std::vector<std::string>& options) const {
+ProcessResult Classroom::grade(const std::vector<std::string>& options) const {
   return run_to_end(command(options), 900);
 }
 

@@ -25,7 +25,7 @@ class Classroom {
   fs::path operator/(const fs::path& name) const { return folder_.path() / name; }
   // `grade` for lab 1 on the simulator, from "in" to "out", in the best sandbox that there is.
   Command command(std::vector<std::string> options = {}) const;
-  Finished grade(const std::vector<std::string>& options = {}) const;
+  ProcessResult grade(const std::vector<std::string>& options = {}) const;
 
   Json results() const;
   Json student(const std::string& id) const;

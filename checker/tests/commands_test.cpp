@@ -43,7 +43,7 @@ TEST_CASE("wrong usage exits 2 and names the cause") {
       {{"check", "all", "--file", "a.cu"}, "one lab"},
       {{"chekc", "1"}, "chekc"}};
   for (const auto& usage : usages) {
-    const Finished finished = course.lab(usage.first);
+    const ProcessResult finished = course.lab(usage.first);
     CHECK(finished.exit_code == 2);
     CHECK_CONTAINS(finished.output, usage.second);
   }
@@ -56,7 +56,7 @@ TEST_CASE("progress in format 1 opens, and counts only while the kernel is uncha
   write_file(progress, R"({"format": 1, "labs": {"01-naive-sobel": {
       "source_hash": "d228cb696f1a8caf78912b704e4a8964", "verdict": "correct", "complete": true,
       "speedup_vs_reference": 0.5, "measured": true}}})");
-  const Finished listed = course.lab({"list", "--json", (course / "list.json").string()});
+  const ProcessResult listed = course.lab({"list", "--json", (course / "list.json").string()});
   CHECK_CONTAINS(listed.output, "complete, 0.50× the reference");
   CHECK_CONTAINS(listed.output, "start 2");
   CHECK(Json::parse(read_file(course / "list.json"))["labs"][0]["complete"] == true);

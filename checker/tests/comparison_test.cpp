@@ -1,9 +1,10 @@
 #include <cmath>
 #include <cstring>
 
-#include "harness/examiner.hpp"
-#include "harness/pattern.hpp"
-#include "report/mismatch_text.hpp"
+#include "judge/cases/pattern.hpp"
+#include "judge/check/case_checker.hpp"
+#include "report/text/mismatch_text.hpp"
+#include "report/words/finding_words.hpp"
 #include "tests/helpers.hpp"
 
 namespace warplab::testing {
@@ -40,7 +41,7 @@ class Copy {
 
   std::string pattern(const std::function<std::optional<double>(int, int)>& actual) const {
     const std::optional<Comparison> comparison = judge(actual);
-    return comparison ? find_pattern(*comparison) : "no difference";
+    return comparison ? pattern_words(find_patterns(*comparison), sizeof(T)) : "no difference";
   }
 
  private:
@@ -88,11 +89,10 @@ TEST_CASE("NaN and infinity never pass, and the tolerance holds to its edge") {
 
 TEST_CASE("expected is shown beside actual, with the wrong cells marked") {
   const Copy<uint8_t> copy([](Position at, Random&) { return at.x + at.row; });
-  const Comparison comparison = copy.judge([&](int x, int y) -> std::optional<double> {
-                                      if (x == 2 && y == 1) return std::nullopt;
-                                      return x == 1 && y == 1 ? 99 : copy.in(x, y);
-                                    })
-                                    .value_or(Comparison{});
+  const Comparison comparison = required(copy.judge([&](int x, int y) -> std::optional<double> {
+    if (x == 2 && y == 1) return std::nullopt;
+    return x == 1 && y == 1 ? 99 : copy.in(x, y);
+  }));
   REQUIRE(comparison.wrong_values == 2);
   CHECK_CONTAINS(mismatch_text({"copy", comparison}, Style()),
                  "1      1     2     3     4     5     6     7     8  │    1    99*    .*    4 ");

@@ -1,34 +1,36 @@
-#include "compile/module.hpp"
-#include "support/encoding.hpp"
+#include "judge/compile/module.hpp"
+#include "report/words/problem_words.hpp"
 #include "tests/helpers.hpp"
 
 namespace warplab::testing {
 namespace {
 
-Built build(const Source& source) { return build_for_gpu(find_lab("1"), source, 75); }
+BuildResult build(const Source& source) { return build_for_gpu(find_lab("1"), source, 75); }
+
+std::string words(const BuildResult& built) { return diagnostics_words(built.diagnostics); }
 
 }  // namespace
 
 TEST_CASE("a compile error names the student's file and line") {
-  const Built built = build(edited_sobel({{"int sum = 0;", "int sum = nought;"}}));
+  const BuildResult built = build(edited_sobel({{"int sum = 0;", "int sum = nought;"}}));
   CHECK_FALSE(built.ok());
-  CHECK_CONTAINS(built.diagnostics, "kernel.cu(14): error: identifier \"nought\" is undefined");
-  CHECK_FALSE(contains(built.diagnostics, "source.cu"));
+  CHECK_CONTAINS(words(built), "kernel.cu(14): error: identifier \"nought\" is undefined");
+  CHECK_FALSE(contains(words(built), "source.cu"));
 }
 
 TEST_CASE("a changed signature, or an empty file, names the function that is missing") {
-  const Built changed = build(
+  const BuildResult changed = build(
       edited_sobel({{"void launch(Image<const uint8_t> in", "void launch(Image<uint8_t> in"}}));
-  CHECK_CONTAINS(changed.diagnostics, "does not define launch(");
-  CHECK_CONTAINS(changed.diagnostics, "problem.hpp");
-  CHECK_CONTAINS(build({"/empty.cu", ""}).diagnostics, "does not define prepare(");
+  CHECK_CONTAINS(words(changed), "does not define launch(");
+  CHECK_CONTAINS(words(changed), "problem.hpp");
+  CHECK_CONTAINS(words(build({"/empty.cu", ""})), "does not define prepare(");
 }
 
 TEST_CASE("a file that includes the solution is refused") {
-  const Built built =
+  const BuildResult built =
       build({"/kernel.cu", "#include \"../../solutions/01-naive-sobel/reference.cu\"\n"});
   CHECK_FALSE(built.ok());
-  CHECK_CONTAINS(built.diagnostics, "published solution");
+  CHECK_CONTAINS(words(built), "published solution");
 }
 
 TEST_CASE("the cache follows headers and survives damage, and a file's name stays text") {
@@ -37,9 +39,9 @@ TEST_CASE("the cache follows headers and survives damage, and a file's name stay
   const fs::path file = folder / "k`false`$HOME.cu";
   write_file(file, "#include \"helper.h\"\n__global__ void k(int* p) { *p = VALUE + OFFSET; }\n");
   const auto ptx = [&] {
-    const Built built =
+    const BuildResult built =
         compile(load_source(file), {{"-ptx", "-lineinfo"}, {}, {"OFFSET=(0,1000)"}});
-    REQUIRE_MESSAGE(built.ok(), built.diagnostics);
+    REQUIRE_MESSAGE(built.ok(), words(built));
     return built.product;
   };
   write_file(folder / "helper.h", "#define VALUE 111\n");
@@ -49,15 +51,6 @@ TEST_CASE("the cache follows headers and survives damage, and a file's name stay
   CHECK_CONTAINS(read_file(ptx()), "1111");
   write_file(folder / "helper.h", "#define VALUE 222\n");
   CHECK_CONTAINS(read_file(ptx()), "1222");
-}
-
-TEST_CASE("source is read as Windows editors save it") {
-  CHECK(decode_text("\xEF\xBB\xBF"
-                    "a\r\nb") == "a\nb");
-  CHECK(decode_text(std::string("\xFF\xFE"
-                                "a\0\r\0\n\0\xE9\0\x3D\xD8\x00\xDE",
-                                14)) == "a\né😀");
-  CHECK(decode_text(std::string("\xFE\xFF\0a\x20\xAC", 6)) == "a€");
 }
 
 }  // namespace warplab::testing

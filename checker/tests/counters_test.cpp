@@ -61,8 +61,8 @@ LONG_TEST_CASE("textbook kernels and wide shared accesses are counted as an H100
   }
 }
 
-TEST_CASE("every starter, step and reference is counted as an H100 counts it") {
-  for (const Lab& lab : all_labs()) {
+LADDER_TEST_CASE("every starter, step and reference is counted as an H100 counts it") {
+  for (const Lab& lab : labs_under_test()) {
     for (const fs::path& file : ladder_of(lab)) {
       INFO(file);
       expect_readings(ladder_result(file).counted, recorded(file));

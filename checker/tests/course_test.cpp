@@ -5,9 +5,9 @@
 #include <thread>
 
 #include "build_config.hpp"
-#include "course/experiments.hpp"
-#include "course/hints.hpp"
-#include "lessons/generated.hpp"
+#include "course/lessons/generated.hpp"
+#include "course/student/experiments.hpp"
+#include "course/student/hints.hpp"
 #include "support/json.hpp"
 #include "support/parallel.hpp"
 #include "tests/helpers.hpp"
@@ -18,11 +18,11 @@ namespace {
 void wait_for_text(Process& process, const std::string& text) {
   // Waiting on a pipe that nobody writes to gathers the output, and leaves the process running.
   for (int tenths = 0; tenths < 1200 && !contains(process.output(), text); ++tenths) {
-    Allowance allowance{60};
+    TimeBudget budget{60};
     const Descriptor timer(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC));
     const itimerspec soon{{}, {0, 100'000'000}};
     timerfd_settime(timer.get(), 0, &soon, nullptr);
-    if (process.wait(allowance, timer.get(), POLLIN) != Process::Event::Ready) break;
+    if (process.wait_for_descriptor(budget, timer.get(), POLLIN)) break;  // it has ended
   }
   CHECK_CONTAINS(process.output(), text);
 }
@@ -45,7 +45,7 @@ LONG_TEST_CASE("hints go from a nudge to the lines, and follow the student's ker
 
 TEST_CASE("every target and every kind of finding has three levels of hint") {
   const auto expect_levels = [](const Lab& lab, const CheckResult& result) {
-    CHECK(topic_for(lab, result).value_or(HintTopic()).levels.size() == 3);
+    CHECK(required(topic_for(lab, result)).levels.size() == 3);
   };
   for (const Lab& lab : all_labs()) {
     CheckResult result;
@@ -56,11 +56,9 @@ TEST_CASE("every target and every kind of finding has three levels of hint") {
     }
     expect_levels(lab, result);
   }
-  for (const char* kind :
-       {"wrong-output", "out-of-bounds", "misaligned", "race", "uninitialized",
-        "barrier-divergence", "warp-mask", "invalid-launch", "api-error", "no-progress"}) {
+  for (int kind = 0; kind <= static_cast<int>(FindingKind::WrongOutput); ++kind) {
     CheckResult result;
-    result.add({kind});
+    result.add({static_cast<FindingKind>(kind)});
     expect_levels(find_lab("3"), result);
   }
 }
@@ -77,7 +75,8 @@ LONG_TEST_CASE("watch checks again after a save by renaming, and progress follow
   CHECK_CONTAINS(course.lab({"list"}).output, "complete, ");
 }
 
-LONG_TEST_CASE("every experiment runs on the simulator, and prints the table that was recorded") {
+LONG_TEST_CASE(
+    "every experiment runs on the simulator, and has the rows and columns of its record") {
   const std::vector<Experiment> experiments = all_experiments();
   const Json recorded =
       Json::parse(read_file(course_folder() / "docs/h100-experiments.json"))["experiments"];
@@ -87,8 +86,19 @@ LONG_TEST_CASE("every experiment runs on the simulator, and prints the table tha
   for (size_t i = 0; i < tables.size(); ++i) {
     const auto rows = table_in(tables[i]);
     REQUIRE(rows.size() == recorded[i]["rows"].size());
-    CHECK(rows[0].back() == recorded[i]["rows"][0].back());
-    CHECK(std::stod(rows.back().back()) > 0);
+    for (size_t row = 0; row < rows.size(); ++row) {
+      const std::vector<std::string> on_gpu = recorded[i]["rows"][row];
+      REQUIRE(rows[row].size() == on_gpu.size());
+      for (size_t column = 0; column < on_gpu.size(); ++column) {
+        INFO(experiments[i].name, ", row ", row, ", column ", column);
+        // The headings and labels are the same. The times are estimates here, and measured there.
+        if (row == 0 || column == 0) {
+          CHECK(rows[row][column] == on_gpu[column]);
+        } else {
+          CHECK(std::stod(rows[row][column]) > 0);
+        }
+      }
+    }
   }
 }
 

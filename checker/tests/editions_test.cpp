@@ -1,10 +1,10 @@
 // Copies of the course: for students, for Gradescope, and installed.
-#include "archive/archive.hpp"
 #include "build_config.hpp"
-#include "compile/module.hpp"
-#include "editions/student.hpp"
-#include "harness/examiner.hpp"
-#include "lab/compiled_reference.hpp"
+#include "instructor/archive/archive.hpp"
+#include "instructor/editions/student.hpp"
+#include "judge/check/case_checker.hpp"
+#include "judge/compile/module.hpp"
+#include "model/lab/compiled_reference.hpp"
 #include "tests/classroom.hpp"
 
 namespace warplab::testing {
@@ -92,16 +92,15 @@ LONG_TEST_CASE("the student edition has no solution's code, and still gives spee
   // What a GPU would time is right, as far as the simulator can tell.
   for (const Lab& lab : all_labs()) {
     const fs::path object = edition / reference_object(lab).lexically_relative(course_folder());
-    Child child{SimulatorSetup{}};
-    child.load(link_module(lab, object).required(object));
-    Examiner examiner(lab, child);
-    examiner.run(counted_dataset(lab));
-    CHECK_MESSAGE(examiner.clean(), lab.name);
+    Runner runner{SimulatorSetup{}};
+    runner.load(link_module(lab, object).required(object));
+    CaseChecker checker(lab, runner);
+    checker.run(counted_dataset(lab));
+    CHECK_MESSAGE(checker.clean(), lab.name);
   }
 }
 
-LONG_TEST_CASE("Gradescope's script gives its results, and no score for what it cannot grade" *
-               doctest::skip(!kHasArchives || !kHasToml)) {
+LONG_TEST_CASE("Gradescope's script gives its results, and no score for what it cannot grade") {
   const TemporaryFolder root;
   write_file(root.path() / "r.toml", "out_of = 10\n");
   must_run({{program(), "export", "gradescope", root.path(), "--lab", "1", "--rubric",

@@ -18,10 +18,14 @@ TEST_CASE("four in five kernels that the estimate was not fitted on are within 1
   CHECK(5 * close >= 4 * launches.size());
 }
 
-TEST_CASE("any two versions of a lab that differ by 1.3 times are estimated in the right order") {
+LADDER_TEST_CASE(
+    "any two versions of a lab that differ by 1.3 times are estimated in the right order") {
   const Json recorded = Json::parse(read_file(course_folder() / "docs/h100-bench.json"));
-  for (const Json& entry : recorded["labs"]) {
-    const std::vector<fs::path> files = ladder_of(find_lab(entry["lab"]));
+  std::map<std::string, Json> entries;
+  for (const Json& entry : recorded["labs"]) entries[entry["lab"]] = entry;
+  for (const Lab& lab : labs_under_test()) {
+    const Json& entry = entries.at(lab.name);
+    const std::vector<fs::path> files = ladder_of(lab);
     for (size_t benchmark = 0; benchmark <= entry["also"].size(); ++benchmark) {
       const Json& ladder = benchmark == 0 ? entry : entry["also"][benchmark - 1];
       std::vector<double> measured{ladder["starter_us"]};
@@ -51,14 +55,15 @@ TEST_CASE("a device profile in format 1 opens and changes the estimate, and a ba
   const std::string stored = read_file(program_file("profile-format-1.json"));
   CHECK_CONTAINS(check_with(stored).output, "estimated for the Half an H100");
   const Json speed = Json::parse(read_file(course / "out.json"))["speed"];
-  const double usual = ladder_result(starter_file(find_lab("1"))).speeds.at(0).time_us;
+  const CheckResult starter = check(find_lab("1"), edited_sobel({}), simulated(Timed::Yes));
+  const double usual = starter.speeds.at(0).time_us;
   CHECK(speed["basis"] == "estimated");
   CHECK(speed["time_us"].get<double>() == doctest::Approx(2 * usual).epsilon(0.1));
 
   CHECK_CONTAINS(check_with("[]").output, "not a device profile");
   CHECK_CONTAINS(check_with(replace_all(stored, "\"format\": 1", "\"format\": 9")).output,
                  "later release");
-  const Finished lacking = check_with(replace_all(stored, "clock_mhz", "clock"));
+  const ProcessResult lacking = check_with(replace_all(stored, "clock_mhz", "clock"));
   CHECK(lacking.exit_code == 2);
   CHECK_CONTAINS(lacking.output, "\"clock_mhz\" must be");
 }
@@ -67,7 +72,7 @@ TEST_SUITE("gpu") {
   TEST_CASE("calibrate writes a profile that opens") {
     const Course course;
     CHECK(course.lab({"calibrate", "--out", course / "gpu.json"}).succeeded());
-    CHECK(parse_device_profile(read_file(course / "gpu.json"), "").multiprocessors >= 1);
+    CHECK(parse_device_profile(read_file(course / "gpu.json"), "").spec.multiprocessors >= 1);
   }
 }
 

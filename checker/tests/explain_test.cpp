@@ -1,10 +1,12 @@
 // Causes and targets.
+#include <set>
+#include "report/words/cause_words.hpp"
 #include "tests/helpers.hpp"
 
 namespace warplab::testing {
 namespace {
 
-const Cause* cause_of(const Explanation& explanation, const std::string& kind) {
+const Cause* cause_of(const Explanation& explanation, CauseKind kind) {
   for (const Cause& cause : explanation.causes) {
     if (cause.kind == kind) return &cause;
   }
@@ -12,44 +14,53 @@ const Cause* cause_of(const Explanation& explanation, const std::string& kind) {
 }
 
 CheckResult check_edited(const Lab& lab, const fs::path& file, const Changes& changes) {
-  return check(lab, load_source(scratch_file("kernel.cu", edited(file, changes))),
-               simulated(false));
+  return check(lab, load_source(scratch_file("kernel.cu", edited(file, changes))), simulated());
 }
 
 }  // namespace
 
-TEST_CASE("each starter's causes include its lesson, at the line that has it") {
-  const std::vector<std::array<std::string, 4>> lessons{
-      {"1", "narrow-accesses", "in.at(", "1 byte"},
-      {"1", "instructions", "in.", "for each byte"},
-      {"2", "shared-loads", "sum +=", "49 shared loads"},
-      {"2", "costly-tile", "tile[n / kTile]", "to replace 9 loads"},
-      {"3", "uncoalesced", "element<Along>", "32 sectors"},
-      {"4", "bank-conflicts", "sum +=", "lanes 0 and 16 both hit bank 8"},
-      {"5", "point-fetches", "tex2D", "4 unfiltered fetches"},
-      {"5", "narrow-accesses", "make_uchar3", "3 stores of 1 byte"},
-      {"6", "uncoalesced", "out.at(b, a, limb)", "partly written"},
-      {"6", "double-precision", "0.05", "2 conversions"}};
-  for (const std::array<std::string, 4>& lesson : lessons) {
-    const fs::path file = starter_file(find_lab(lesson[0]));
-    const Cause* cause = cause_of(ladder_result(file).explanations.at(0), lesson[1]);
-    REQUIRE_MESSAGE(cause != nullptr, file, lesson[1]);
-    CHECK_CONTAINS(load_source(file).line(cause->line), lesson[2]);
-    CHECK_CONTAINS(cause->evidence, lesson[3]);
+LADDER_TEST_CASE("each starter's causes include its lesson, at the line that has it") {
+  struct Lesson {
+    std::string lab;
+    CauseKind kind;
+    std::string line;
+    std::string evidence;
+  };
+  const std::vector<Lesson> lessons{
+      {"1", CauseKind::NarrowAccesses, "in.at(", "1 byte"},
+      {"1", CauseKind::Instructions, "in.", "per byte"},
+      {"2", CauseKind::SharedLoads, "sum +=", "49 shared loads"},
+      {"2", CauseKind::CostlyTile, "tile[n / kTile]", "to replace 9 loads"},
+      {"3", CauseKind::Uncoalesced, "element<Along>", "32 sectors"},
+      {"4", CauseKind::BankConflicts, "sum +=", "lanes 0 and 16 both hit bank 8"},
+      {"5", CauseKind::PointFetches, "tex2D", "4 unfiltered fetches"},
+      {"5", CauseKind::NarrowAccesses, "make_uchar3", "3 stores of 1 byte"},
+      {"6", CauseKind::Uncoalesced, "out.at(b, a, limb)", "partly written"},
+      {"6", CauseKind::DoublePrecision, "0.05", "2 conversions"}};
+  for (const Lab& lab : labs_under_test()) {
+    for (const Lesson& lesson : lessons) {
+      if (lesson.lab != short_name(lab.name)) continue;
+      const fs::path file = starter_file(lab);
+      const Cause* cause = cause_of(ladder_result(file).explanations.at(0), lesson.kind);
+      REQUIRE_MESSAGE(cause != nullptr, file, name_of(lesson.kind));
+      CHECK_CONTAINS(load_source(file).line(cause->line), lesson.line);
+      CHECK_CONTAINS(cause_words(*cause).evidence, lesson.evidence);
+    }
   }
 }
 
-TEST_CASE("a kernel at the floor is told so, and nothing else") {
-  for (const char* lab : {"1", "4", "5", "6"}) {
-    const fs::path file = reference_file(find_lab(lab));
-    const CheckResult& result = ladder_result(file);
+LADDER_TEST_CASE("a kernel at the floor is told so, and nothing else") {
+  const std::set<std::string> at_floor{"1", "4", "5", "6"};
+  for (const Lab& lab : labs_under_test()) {
+    if (at_floor.count(short_name(lab.name)) == 0) continue;
+    const CheckResult& result = ladder_result(reference_file(lab));
     CHECK(result.explanations.at(0).causes.empty());
     CHECK_CONTAINS(shown(result), "at the floor");
   }
 }
 
 TEST_CASE("in kernels that no lab has, the first cause is the marked one") {
-  for (const RunResult& result : run_cases("slow.cu", false)) {
+  for (const RunResult& result : run_cases("slow.cu", DebugBuild::No)) {
     INFO(shown(result));
     const Explanation& explanation = result.explanation;
     const std::vector<Cause>& causes =
@@ -57,22 +68,25 @@ TEST_CASE("in kernels that no lab has, the first cause is the marked one") {
     REQUIRE_FALSE(causes.empty());
     const Source source = load_source(causes[0].file);
     CHECK_CONTAINS(source.line(causes[0].line) + source.line(causes[0].line - 1),
-                   "cause: " + causes[0].kind);
+                   std::string("cause: ") + name_of(causes[0].kind));
   }
 }
 
-TEST_CASE("every target is missed by the starter, and met by a step and the reference, with room") {
-  for (const Lab& lab : all_labs()) {
+LADDER_TEST_CASE(
+    "every target is missed by the starter, and met by a step and the reference, with room") {
+  for (const Lab& lab : labs_under_test()) {
     CHECK(ladder_result(reference_file(lab)).complete());
     CHECK_FALSE(ladder_result(starter_file(lab)).complete());
     for (size_t i = 0; i < lab.targets.size(); ++i) {
       INFO(lab.name, ": ", lab.targets[i].what);
       const auto share = [&](const fs::path& file) {
-        return ladder_result(file).targets.at(i).value.value_or(-1) / lab.targets[i].limit;
+        return required(ladder_result(file).targets.at(i).value) / lab.targets[i].limit;
       };
       CHECK(share(starter_file(lab)) > 1.15);
-      CHECK(share(reference_file(lab)) < 0.85);
-      CHECK(share(step_files(lab).back()) < 0.85);
+      for (const fs::path& file : {reference_file(lab), step_files(lab).back()}) {
+        CHECK(share(file) >= 0);
+        CHECK(share(file) < 0.85);
+      }
     }
   }
 }
@@ -115,6 +129,7 @@ TEST_CASE("a kernel that does nothing on the counted case meets no target") {
       check_edited(find_lab("1"), step_files(find_lab("1")).back(),
                    {{"  const dim3 grid(", "  if (in.width == 1024) return;\n  const dim3 grid("}});
   CHECK(result.verdict == Verdict::Wrong);
+  CHECK(result.targets.size() == find_lab("1").targets.size());
   for (const TargetResult& target : result.targets) CHECK_FALSE(target.met());
 }
 

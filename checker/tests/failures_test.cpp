@@ -24,7 +24,7 @@ void expect_plain_failures(const CheckOptions& options) {
 
   const CheckResult refused =
       check(find_lab("1"), edited_sobel({{"kBlockHeight = 16", "kBlockHeight = 128"}}), options);
-  CHECK(has_finding(refused, "invalid-launch"));
+  CHECK(has_finding(refused, FindingKind::InvalidLaunch));
 
   const auto with_store = [&](const std::string& store) {
     return check(find_lab("1"), edited_sobel({{"int sum = 0;", "int sum = 0;" + store}}), options);
@@ -35,12 +35,12 @@ void expect_plain_failures(const CheckOptions& options) {
         "if (x + y == 0 && out.width % 16 != 0) out.at(out.width, 0) = 0;",
         "out.data[1LL << 40] = 0;"}) {
     INFO(std::string(store));
-    CHECK(has_finding(with_store(store), "out-of-bounds"));
+    CHECK(has_finding(with_store(store), FindingKind::OutOfBounds));
   }
 
   const CheckResult endless = with_store("while (*(volatile const uint8_t*)in.data != 0) {}");
   CHECK(endless.verdict == Verdict::Timeout);
-  CHECK(has_finding(endless, "no-progress"));
+  CHECK(has_finding(endless, FindingKind::NoProgress));
 
   const CheckResult stuck = with_host_code("for (volatile int i = 0; i == 0;) {}", options);
   CHECK(stuck.verdict == Verdict::Timeout);
@@ -65,7 +65,7 @@ void expect_clean_interrupt(const std::string& on) {
 }  // namespace
 
 LONG_TEST_CASE("on the simulator, failures get plain messages") {
-  expect_plain_failures(simulated(false));
+  expect_plain_failures(simulated());
 }
 TEST_CASE("on the simulator, Ctrl-C leaves nothing running") {
   expect_clean_interrupt("simulator");
@@ -75,7 +75,7 @@ TEST_CASE("work that is done on the host meets no target") {
   const CheckResult result = with_host_code(
       "static uint8_t copy[1 << 20]; cudaMemcpy(copy, in.data, in.pitch * in.height, "
       "cudaMemcpyDeviceToHost);",
-      simulated(false));
+      simulated());
   CHECK(result.verdict == Verdict::Correct);
   CHECK_FALSE(result.targets.at(0).value.has_value());
   CHECK_CONTAINS(shown(result), "the host does the work");
@@ -86,12 +86,12 @@ LONG_TEST_CASE("a kernel that stores new values for ever is ended by its steps")
       find_lab("1"),
       edited_sobel({{"int sum = 0;",
                      "int sum = 0; for (unsigned n = 0;; ++n) *(volatile uint8_t*)out.data = n;"}}),
-      simulated(false));
-  CHECK(has_finding(result, "no-progress"));
+      simulated());
+  CHECK(has_finding(result, FindingKind::NoProgress));
 }
 
 TEST_SUITE("gpu") {
-  TEST_CASE("on a GPU, failures get plain messages") { expect_plain_failures(gpu_only(false)); }
+  TEST_CASE("on a GPU, failures get plain messages") { expect_plain_failures(gpu_only()); }
   TEST_CASE("on a GPU, Ctrl-C leaves nothing running") { expect_clean_interrupt("gpu"); }
 }
 

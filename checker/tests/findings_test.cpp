@@ -1,5 +1,7 @@
 // In the programs, "// finding: KIND" marks a line that a finding of that kind may name. A program
 // with no mark must give none. The marks are model-labelled.
+#include "report/json/json.hpp"
+#include "support/json.hpp"
 #include "support/parallel.hpp"
 #include "tests/helpers.hpp"
 
@@ -7,7 +9,8 @@ namespace warplab::testing {
 namespace {
 
 bool is_marked(const Finding& finding) {
-  return contains(load_source(finding.file).line(finding.line), "finding: " + finding.kind);
+  return contains(load_source(finding.file).line(finding.line),
+                  std::string("finding: ") + name_of(finding.kind));
 }
 
 }  // namespace
@@ -34,7 +37,7 @@ TEST_CASE("each learner's mistake gets its finding at a marked line, and a look-
 }
 
 LONG_TEST_CASE("further mistakes of every kind are found, and only at their own lines") {
-  const std::vector<RunResult> results = run_cases("faulty.cu", true);
+  const std::vector<RunResult> results = run_cases("faulty.cu", DebugBuild::Yes);
   for (size_t i = 0; i < results.size(); ++i) {
     INFO("case ", i, shown(results[i]));
     CHECK_FALSE(results[i].findings.empty());
@@ -42,8 +45,8 @@ LONG_TEST_CASE("further mistakes of every kind are found, and only at their own 
   }
 }
 
-TEST_CASE("correct programs that look suspect get no finding, and their own checks pass") {
-  for (const bool debug : {false, true}) {
+TEST_CASE("correct programs that look wrong get no finding, and their own checks pass") {
+  for (const DebugBuild debug : {DebugBuild::No, DebugBuild::Yes}) {
     const std::vector<RunResult> results = run_cases("sound.cu", debug);
     for (size_t i = 0; i < results.size(); ++i) {
       INFO("case ", i, shown(results[i]));
@@ -63,10 +66,10 @@ LONG_TEST_CASE("a lab's output may be given its own unwritten bytes, but no othe
          {"CUDA_CHECK(cudaMemcpyToSymbol(c_mask",
           "uint8_t* made; cudaMalloc(&made, 1); cudaMemcpyToSymbol(scratch, &made, sizeof made); "
           "CUDA_CHECK(cudaMemcpyToSymbol(c_mask"}});
-    return check(find_lab("1"), source, simulated(false));
+    return check(find_lab("1"), source, simulated());
   };
-  CHECK(has_finding(storing("local[x % 2]"), "uninitialized"));
-  CHECK(has_finding(storing("*scratch"), "uninitialized"));
+  CHECK(has_finding(storing("local[x % 2]"), FindingKind::Uninitialized));
+  CHECK(has_finding(storing("*scratch"), FindingKind::Uninitialized));
   CHECK(storing("+cell").verdict == Verdict::Correct);
 }
 
@@ -74,13 +77,14 @@ TEST_CASE("a race names its threads, its array and both its lines, once, with a 
   const RunResult result = run_program(captured(program_file("mistakes/in_place_stencil.cu")));
   REQUIRE(result.findings.size() == 1);
   const Finding& race = result.findings[0];
-  const Culprit one = race.culprit.value_or(Culprit());
-  const Culprit other = race.other.value_or(Culprit());
+  const ThreadLocation one = required(race.thread);
+  const ThreadLocation other = required(race.other);
   CHECK(race.count == 6);
-  CHECK(race.array == "`data`");
-  CHECK(race.offset == 252);
-  CHECK(std::tuple(one.line, one.block[0], one.thread[0]) == std::tuple(6, 1U, 0U));
-  CHECK(std::tuple(other.line, other.block[0], other.thread[0]) == std::tuple(8, 0U, 63U));
+  CHECK(required(race.memory).offset == 252);
+  CHECK(std::tuple(one.line, one.block.xyz[0], one.thread.xyz[0]) == std::tuple(6, 1U, 0U));
+  CHECK(std::tuple(other.line, other.block.xyz[0], other.thread.xyz[0]) == std::tuple(8, 0U, 63U));
+  CHECK_CONTAINS(shown(result), "`data`");
+  CHECK(Json::parse(run_json(result))["findings"][0]["array"] == "data");
 }
 
 }  // namespace warplab::testing

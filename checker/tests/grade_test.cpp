@@ -1,5 +1,6 @@
 // `grade`, from a download to its reports.
-#include "grading/gradebook.hpp"
+#include "instructor/grading/gradebook.hpp"
+#include "report/grades/class_text.hpp"
 #include "tests/classroom.hpp"
 
 namespace warplab::testing {
@@ -28,7 +29,7 @@ TEST_CASE("a class is graded, with every report, and a rerun checks only what ch
              "Student;ID;Section;Lab 1 (9)\nPoints Possible;;;10\nAda "
              "L;1;A;\nBo;2;A;\nDi;4;A;\nEd;5;A;\n");
   const std::vector<std::string> options{"--roster", room / "roster.csv", "--seed", "987654321"};
-  const Finished first = room.grade(options);
+  const ProcessResult first = room.grade(options);
   INFO(first.output);
   CHECK(first.exit_code == 2);
   CHECK(room.student("1")["name"] == "Ada L");
@@ -50,7 +51,7 @@ TEST_CASE("a class is graded, with every report, and a rerun checks only what ch
   CHECK_CONTAINS(read_file(room / "out/junit.xml"), R"(tests="4" failures="1" errors="1")");
   for (const char* file : {"junit.xml", "class.html", "feedback/3.html"}) {
     const std::string text = read_file(room / "out" / file);
-    CHECK_CONTAINS(text, "=&#60;b&#62;&#38;?");
+    CHECK_CONTAINS(text, "=&lt;b&gt;&amp;?");
     for (const char* raw : {"<script", "]]>", "\xFF", "\x01"}) CHECK_FALSE(contains(text, raw));
   }
   for (const char* hidden : {"987654321", "Equals", "Ada", "/tmp/"})
@@ -58,15 +59,17 @@ TEST_CASE("a class is graded, with every report, and a rerun checks only what ch
 
   const auto before = records_of(room);
   write_file(room / "in/di_4_6_kernel.cu", starter());
-  const Finished second = room.grade(options);
+  const ProcessResult second = room.grade(options);
   CHECK(second.exit_code == 0);
   CHECK_CONTAINS(second.output, "1 to check, 3 checked already");
   CHECK(room.student("4")["score"] == 60);
   for (const auto& [file, time] : before) CHECK((fs::last_write_time(file) == time));
 
-  if (!kHasToml) return;
   write_file(room / "r.toml", "out_of = 10\nlate_penalty = 0.5\ncases.seed = 987654321\n");
-  CHECK_CONTAINS(room.grade({"--rubric", room / "r.toml"}).output, "0 to check");
+  const ProcessResult third = room.grade({"--rubric", room / "r.toml"});
+  CHECK(third.exit_code == 0);
+  CHECK_CONTAINS(third.output, " 0 to check, 4 checked already");
+  CHECK(room.student("1")["score"] == 10);
   CHECK(room.student("2")["score"] == 5);
 }
 
@@ -83,7 +86,7 @@ TEST_CASE("a machine that cannot run the starter gives nobody a zero") {
   write_file(course / "labs/01-naive-sobel/problem.hpp", "#error a broken set-up\n");
   Command command = room.command();
   command.environment["WARPLAB_COURSE"] = course / "";
-  const Finished finished = run_to_end(command, 300);
+  const ProcessResult finished = run_to_end(command, 300);
   CHECK(finished.exit_code == 2);
   CHECK_CONTAINS(finished.output, "a broken set-up");
   CHECK(room.student("ada")["score"].is_null());
@@ -95,9 +98,9 @@ TEST_CASE("a grading that was stored in format 1 opens whole") {
   const Gradebook book = write_reports(Store(out.path()));
   REQUIRE(book.grades.size() == 2);
   CHECK(book.grades[0].score == 80);
-  CHECK(book.grades[1].reason() == "kernel.cu:7: race: two threads");
+  CHECK(reason_words(book.grades[1]) == "kernel.cu:7: race: two threads");
   CHECK(read_file(out.path() / "upload.csv") == "id,score\nada,80\nbo,0\n");
-  CHECK(Store(out.path()).job("a").trial.sizes.at(0).width == 640);
+  CHECK(Store(out.path()).job("a").settings.sizes.at(0).width == 640);
 }
 
 LONG_TEST_CASE("killed, grading resumes with nothing lost or checked twice") {
@@ -115,8 +118,7 @@ LONG_TEST_CASE("killed, grading resumes with nothing lost or checked twice") {
   for (const auto& [file, time] : before) CHECK((fs::last_write_time(file) == time));
 }
 
-LONG_TEST_CASE("each way to fail gets its verdict, and an added case counts" *
-               doctest::skip(!kHasToml)) {
+LONG_TEST_CASE("each way to fail gets its verdict, and an added case counts") {
   const std::string tensor =
       "int sum = 0; asm volatile(\"movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;\" : "
       "\"+r\"(sum));";

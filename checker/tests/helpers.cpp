@@ -2,10 +2,21 @@
 
 #include <algorithm>
 
-#include "report/terminal.hpp"
+#include "report/text/terminal.hpp"
+#include "report/words/finding_words.hpp"
+#include "report/words/problem_words.hpp"
 #include "support/parallel.hpp"
 
 namespace warplab::testing {
+
+std::string error_from(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+  return "";
+}
 
 std::string edited(const fs::path& file, const Changes& changes) {
   std::string text = read_file(file);
@@ -20,18 +31,24 @@ Source edited_sobel(const Changes& changes) {
   return load_source(scratch_file("kernel.cu", edited(starter_file(find_lab("1")), changes)));
 }
 
-CheckOptions gpu_only(bool timed) {
+CheckOptions gpu_only(Timed timed) {
   CheckOptions options;
   options.backend = Backend::GpuAlone;
   options.seed = 1;
-  options.timed = timed;
+  options.timed = timed == Timed::Yes;
   return options;
 }
 
-CheckOptions simulated(bool timed) {
+CheckOptions simulated(Timed timed) {
   CheckOptions options = gpu_only(timed);
   options.backend = Backend::Simulator;
   return options;
+}
+
+std::vector<std::reference_wrapper<const Lab>> labs_under_test() {
+  const std::string name = environment("WARPLAB_TEST_LAB");
+  if (name.empty()) return all_labs();
+  return {find_lab(name)};
 }
 
 std::vector<fs::path> ladder_of(const Lab& lab) {
@@ -45,14 +62,14 @@ const CheckResult& ladder_result(const fs::path& file) {
   static std::map<fs::path, CheckResult> results;
   if (results.empty()) {
     std::vector<std::pair<const Lab*, fs::path>> jobs;
-    for (const Lab& lab : all_labs()) {
-      for (const fs::path& rung : ladder_of(lab)) results[jobs.emplace_back(&lab, rung).second];
+    for (const Lab& lab : labs_under_test()) {
+      for (const fs::path& row : ladder_of(lab)) results[jobs.emplace_back(&lab, row).second];
     }
     parallel_for(
         jobs.size(),
         [&](size_t i) {
           results.at(jobs[i].second) =
-              check(*jobs[i].first, load_source(jobs[i].second), simulated(true));
+              check(*jobs[i].first, load_source(jobs[i].second), simulated(Timed::Yes));
         },
         std::min(core_count(), 8));
   }
@@ -60,7 +77,7 @@ const CheckResult& ladder_result(const fs::path& file) {
 }
 
 std::string must_run(const Command& command) {
-  const Finished finished = run_to_end(command, 900);
+  const ProcessResult finished = run_to_end(command, 900);
   REQUIRE_MESSAGE(finished.succeeded(), finished.output);
   return finished.output;
 }
@@ -75,10 +92,10 @@ RunOptions captured(const fs::path& file, std::vector<std::string> arguments) {
   return options;
 }
 
-std::vector<RunResult> run_cases(const std::string& name, bool debug) {
+std::vector<RunResult> run_cases(const std::string& name, DebugBuild debug) {
   RunOptions options = captured(program_file(name));
-  options.sources.debug = debug;
-  options.environment["WARPLAB_SIM_PATIENCE"] = "40000000";
+  options.sources.debug = debug == DebugBuild::Yes;
+  options.environment["WARPLAB_SIM_STALL_LIMIT"] = "40000000";
   const RunResult listing = run_program(options);
   REQUIRE_MESSAGE(listing.verdict == Verdict::Correct, shown(listing));
   std::vector<RunResult> results(std::stoul(listing.printed));
@@ -102,15 +119,24 @@ std::vector<std::vector<std::string>> table_in(const std::string& text) {
   return rows;
 }
 
-std::string shown(const RunResult& result) { return run_text(result, Style()) + result.problem; }
+namespace {
 
-std::string shown(const CheckResult& result) {
-  std::string text = check_text(result, Style());
-  for (const Finding& finding : result.findings) text += finding.message + "\n";  // not wrapped
-  return text + result.problem;
+// The terminal's text is wrapped, so this adds each message again on one line.
+std::string unwrapped(const Outcome& outcome) {
+  std::string text;
+  for (const Finding& finding : outcome.findings) text += finding_words(finding) + "\n";
+  return text + problem_words(outcome.problem);
 }
 
-bool has_finding(const Outcome& outcome, const std::string& kind) {
+}  // namespace
+
+std::string shown(const RunResult& result) { return run_text(result, Style()) + unwrapped(result); }
+
+std::string shown(const CheckResult& result) {
+  return check_text(result, Style()) + unwrapped(result);
+}
+
+bool has_finding(const Outcome& outcome, FindingKind kind) {
   return std::any_of(outcome.findings.begin(), outcome.findings.end(),
                      [&](const Finding& finding) { return finding.kind == kind; });
 }
@@ -120,11 +146,13 @@ Course::Course() {
     fs::create_directory_symlink(course_folder() / part, *this / part);
   }
   write_file(*this / "labs/hints.md", read_file(course_folder() / "labs/hints.md"));
-  for (const Lab& lab : all_labs()) {
+  for (const std::string& lab : lab_names()) {
     for (const fs::directory_entry& entry : fs::directory_iterator(lab_folder(lab))) {
       const fs::path name = entry.path().filename();
-      if (!entry.is_regular_file() || starts_with(name.string(), "kernel.")) continue;
-      write_file(*this / "labs" / lab.name / name, read_file(entry.path()));
+      // Like a workspace, the copy uses the original's checker.cpp and driver.cpp.
+      if (!entry.is_regular_file() || name.stem() == "kernel" || name.extension() == ".cpp")
+        continue;
+      write_file(*this / "labs" / lab / name, read_file(entry.path()));
     }
   }
 }
@@ -136,7 +164,7 @@ Command Course::command(const std::vector<std::string>& arguments) const {
   return command;
 }
 
-Finished Course::lab(const std::vector<std::string>& arguments) const {
+ProcessResult Course::lab(const std::vector<std::string>& arguments) const {
   return run_to_end(command(arguments), 300);
 }
 

@@ -1,3 +1,4 @@
+// What the tests share: ways to make kernels, to check them, and to run warplab itself.
 #pragma once
 
 #include <doctest/doctest.h>
@@ -6,56 +7,64 @@
 #include <string>
 #include <vector>
 
-#include "harness/check.hpp"
-#include "harness/run.hpp"
-#include "lab/catalog.hpp"
+#include "judge/check/check.hpp"
+#include "judge/check/run.hpp"
+#include "judge/compile/lab_loader.hpp"
+#include "model/lab/catalog.hpp"
 #include "support/paths.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 
-// Runs with --long, as in CI. Without these a fresh clone builds and tests in ten minutes.
+// Runs only with --long, as in CI, so that `./lab test` takes less than four minutes.
 #define LONG_TEST_CASE(...) TEST_CASE(__VA_ARGS__* doctest::test_suite("long"))
+
+// A test that loops over labs_under_test(), and looks at ladder_result(). Those results are slow to
+// make, so ctest runs all of these tests together, in one process per lab.
+#define LADDER_TEST_CASE(...) TEST_CASE(__VA_ARGS__* doctest::test_suite("ladder"))
 
 #define CHECK_CONTAINS(text, part) \
   CHECK_MESSAGE(warplab::contains(text, part), std::string(text), "\nlacks: ", std::string(part))
 
 namespace warplab::testing {
 
-#ifdef WARPLAB_HAS_LIBARCHIVE
-constexpr bool kHasArchives = true;
-#else
-constexpr bool kHasArchives = false;
-#endif
-#ifdef WARPLAB_HAS_TOML
-constexpr bool kHasToml = true;
-#else
-constexpr bool kHasToml = false;
-#endif
+// The value, or a failed test if there is none.
+template <class T>
+T required(const std::optional<T>& value) {
+  if (!value) throw std::logic_error("a value that the test needs is missing");
+  return *value;
+}
+
+// The message of the exception that `work` throws, or "" if it throws none.
+std::string error_from(const std::function<void()>& work);
 
 using Changes = std::vector<std::pair<std::string, std::string>>;
 
-// A file's text with each change made; a change that matches nothing fails the test.
+// A file's text with each change made. A change that matches nothing fails the test.
 std::string edited(const fs::path& file, const Changes& changes);
 
 // Lab 1's starter with changes.
 Source edited_sobel(const Changes& changes);
 
-CheckOptions gpu_only(bool timed);
-CheckOptions simulated(bool timed);
+enum class Timed : uint8_t { No, Yes };
+CheckOptions gpu_only(Timed timed = Timed::No);
+CheckOptions simulated(Timed timed = Timed::No);
 
-// The starter, the steps and the reference, in that order.
+// Every lab, or the one that WARPLAB_TEST_LAB names.
+std::vector<std::reference_wrapper<const Lab>> labs_under_test();
+// A lab's ladder is its starter, its steps and its reference, in that order.
 std::vector<fs::path> ladder_of(const Lab& lab);
-// Such a file's whole check on the simulator, made once for all the tests.
+// The whole check of one of those files on the simulator, made once per process.
 const CheckResult& ladder_result(const fs::path& file);
 
-// Gives its output.
+// Returns the command's output, and fails the test if the command fails.
 std::string must_run(const Command& command);
 
 // A file of tests/programs/.
 fs::path program_file(const std::string& name);
 RunOptions captured(const fs::path& file, std::vector<std::string> arguments = {});
-// Every case of a program that uses programs/cases.cuh.
-std::vector<RunResult> run_cases(const std::string& name, bool debug);
+// Runs every case of a program that uses programs/cases.cuh.
+enum class DebugBuild : uint8_t { No, Yes };
+std::vector<RunResult> run_cases(const std::string& name, DebugBuild debug);
 // A file in the cache with that text.
 fs::path scratch_file(const std::string& name, const std::string& text);
 // The rows of a file with tabs between its fields.
@@ -63,9 +72,8 @@ std::vector<std::vector<std::string>> table_in(const std::string& text);
 
 // Everything that a student would be shown.
 std::string shown(const CheckResult& result);
-
 std::string shown(const RunResult& result);
-bool has_finding(const Outcome& outcome, const std::string& kind);
+bool has_finding(const Outcome& outcome, FindingKind kind);
 
 // A copy of the course, for tests that run the program itself and change its files.
 class Course {
@@ -74,7 +82,7 @@ class Course {
 
   fs::path operator/(const fs::path& name) const { return folder_.path() / name; }
   Command command(const std::vector<std::string>& arguments) const;
-  Finished lab(const std::vector<std::string>& arguments) const;
+  ProcessResult lab(const std::vector<std::string>& arguments) const;
 
  private:
   TemporaryFolder folder_;

@@ -1,11 +1,5 @@
-#include "image/photo_file.hpp"
+#include "course/pictures/photo_file.hpp"
 #include "tests/helpers.hpp"
-
-#ifdef WARPLAB_HAS_STB
-constexpr bool kHasStb = true;
-#else
-constexpr bool kHasStb = false;
-#endif
 
 namespace warplab::testing {
 namespace {
@@ -13,12 +7,7 @@ namespace {
 using namespace std::string_literals;
 
 std::string refusal_of(const std::string& bytes) {
-  try {
-    read_photo(scratch_file("picture.png", bytes));
-  } catch (const std::exception& error) {
-    return error.what();
-  }
-  return "it was read";
+  return error_from([&] { read_photo(scratch_file("picture.png", bytes)); });
 }
 
 // Two pixels, red and blue, in 24 bits.
@@ -37,8 +26,7 @@ TEST_CASE("a PGM is scaled by its own largest value, in text or in one or two by
   }
 }
 
-TEST_CASE("a damaged, unknown or huge picture is refused with the cause" *
-          doctest::skip(!kHasStb)) {
+TEST_CASE("a damaged, unknown or huge picture is refused with the cause") {
   const std::string png = read_file(course_folder() / "labs/sample.png");
   std::string flipped = png;
   flipped[png.size() / 2] ^= 1;
@@ -53,8 +41,7 @@ TEST_CASE("a damaged, unknown or huge picture is refused with the cause" *
   CHECK_CONTAINS(refusal_of(""), "empty");
 }
 
-LONG_TEST_CASE("image runs each lab's kernel, and never overwrites the picture" *
-               doctest::skip(!kHasStb)) {
+LONG_TEST_CASE("image runs each lab's kernel, and never overwrites the picture") {
   const Course course;
   const fs::path in = course / "my café.PNG";
   const fs::path out = course / "out.png";

@@ -1,9 +1,9 @@
 // Downloads as the platforms really make them.
 #include <fmt/format.h>
 
-#include "compile/tokens.hpp"
-#include "grading/intake/choice.hpp"
-#include "grading/intake/entries.hpp"
+#include "instructor/intake/choice.hpp"
+#include "instructor/intake/entries.hpp"
+#include "judge/compile/tokens.hpp"
 #include "support/error.hpp"
 #include "tests/classroom.hpp"
 
@@ -152,8 +152,7 @@ TEST_CASE("a student's link is not followed") {
         "kernel.cu is a link, and links are not followed.");
 }
 
-TEST_CASE("archives may nest, and a bad one stops only its own student" *
-          doctest::skip(!kHasArchives)) {
+TEST_CASE("archives may nest, and a bad one stops only its own student") {
   const std::string good =
       zipped({{"lab/kernel.cu", kernel(1)}, {"__MACOSX/lab/._kernel.cu", "junk"}});
   std::string deep = good;
@@ -179,7 +178,7 @@ TEST_CASE("archives may nest, and a bad one stops only its own student" *
   CHECK(from_archive(zipped({{"a/kernel.cu", ""}, {"a/old.cu", ""}})).names == Files{{"a", "a"}});
 }
 
-TEST_CASE("no entry's name, and no #include, leads outside" * doctest::skip(!kHasArchives)) {
+TEST_CASE("no entry's name, and no #include, leads outside") {
   const Sorted sorted = from_archive(
       replace_all(zipped({{"UP/UP/evil.cu", kernel(1)}, {"a.cu", kernel(2)}}), "UP/", "../"));
   CHECK(sorted.choices.size() == 1);
@@ -195,12 +194,12 @@ TEST_CASE("no entry's name, and no #include, leads outside" * doctest::skip(!kHa
 }
 
 TEST_CASE("two files are alike if only names, comments and spacing differ") {
-  const std::string original = likeness_of("int x = threadIdx.x + 1; // mine\nout[x] = \"//\";");
-  CHECK(likeness_of("#include <a>\nint  col=threadIdx.x+1;/* yours */ dst[col] = \"//\";") ==
+  const std::string original = fingerprint_of("int x = threadIdx.x + 1; // mine\nout[x] = \"//\";");
+  CHECK(fingerprint_of("#include <a>\nint  col=threadIdx.x+1;/* yours */ dst[col] = \"//\";") ==
         original);
-  CHECK(likeness_of("int x = threadIdx.y + 1; out[x] = \"//\";") != original);
-  CHECK(likeness_of("int x = threadIdx.x + 2; out[x] = \"//\";") != original);
-  CHECK(likeness_of("// nothing") == "");
+  CHECK(fingerprint_of("int x = threadIdx.y + 1; out[x] = \"//\";") != original);
+  CHECK(fingerprint_of("int x = threadIdx.x + 2; out[x] = \"//\";") != original);
+  CHECK(fingerprint_of("// nothing") == "");
 }
 
 }  // namespace warplab::testing

@@ -1,11 +1,11 @@
 // Every starter, step and reference passes, and every known-wrong kernel fails for its reason.
 #include <set>
 
-#include "compile/mistake.hpp"
-#include "harness/examiner.hpp"
+#include "judge/check/case_checker.hpp"
+#include "judge/compile/mistake.hpp"
+#include "judge/timing/rounds.hpp"
 #include "support/parallel.hpp"
 #include "tests/helpers.hpp"
-#include "timing/race.hpp"
 
 namespace warplab::testing {
 namespace {
@@ -39,7 +39,7 @@ std::vector<Job> check_each(FilesOf files_of, const CheckOptions& options) {
 void expect_right(const CheckResult& result) {
   INFO(shown(result));
   CHECK(result.verdict == Verdict::Correct);
-  CHECK(result.diagnostics == "");
+  CHECK(result.diagnostics.output == "");
   CHECK(result.notes.empty());
 }
 
@@ -50,7 +50,9 @@ void expect_wrong(FilesOf files_of, const CheckOptions& options) {
     const std::string text = shown(job.result);
     INFO(text);
     CHECK(std::string(name_of(job.result.verdict)) == mistake.field("verdict"));
-    CHECK(has_finding(job.result, mistake.field("finding")));
+    std::set<std::string> kinds;
+    for (const Finding& finding : job.result.findings) kinds.insert(name_of(finding.kind));
+    CHECK(kinds.count(mistake.field("finding")) == 1);
     CHECK(contains(text, mistake.field("says")));
   }
 }
@@ -67,23 +69,23 @@ TEST_CASE("every lab has two to four steps, and four known-wrong edits that appl
   }
 }
 
-TEST_CASE("on the simulator, every starter, step and reference passes") {
-  for (const Lab& lab : all_labs()) {
+LADDER_TEST_CASE("on the simulator, every starter, step and reference passes") {
+  for (const Lab& lab : labs_under_test()) {
     for (const fs::path& file : ladder_of(lab)) expect_right(ladder_result(file));
   }
 }
 
 TEST_CASE("on the simulator, each lab's first known-wrong kernel is rejected") {
-  expect_wrong(first_wrong_file, simulated(false));
+  expect_wrong(first_wrong_file, simulated());
 }
 
 LONG_TEST_CASE("on the simulator, every known-wrong kernel is rejected") {
-  expect_wrong(wrong_files, simulated(false));
+  expect_wrong(wrong_files, simulated());
 }
 
 LONG_TEST_CASE("correct solutions in other styles pass, and the fast ones meet the targets") {
   const std::set<std::string> fast{"shuffles.cu", "staged-stores.cu", "block-a-limb.cu"};
-  const std::vector<Job> jobs = check_each(other_solutions, simulated(false));
+  const std::vector<Job> jobs = check_each(other_solutions, simulated());
   CHECK(jobs.size() >= 18);
   for (const Job& job : jobs) {
     expect_right(job.result);
@@ -94,28 +96,28 @@ LONG_TEST_CASE("correct solutions in other styles pass, and the fast ones meet t
 
 TEST_SUITE("gpu") {
   TEST_CASE("on a GPU, correct solutions in other styles pass") {
-    for (const Job& job : check_each(other_solutions, gpu_only(false))) expect_right(job.result);
+    for (const Job& job : check_each(other_solutions, gpu_only())) expect_right(job.result);
   }
 
   TEST_CASE("on a GPU, every starter, step and reference passes") {
-    for (const Job& job : check_each(ladder_of, gpu_only(false))) expect_right(job.result);
+    for (const Job& job : check_each(ladder_of, gpu_only())) expect_right(job.result);
   }
 
   // programs/record_counters.py runs this under Nsight Compute.
   TEST_CASE("on a GPU, every counted case is right") {
     for (const Lab& lab : all_labs()) {
       for (const fs::path& file : ladder_of(lab)) {
-        Child child;
-        child.load(build_ours(lab, file));
-        Examiner examiner(lab, child);
-        examiner.run(counted_dataset(lab));
-        CHECK_MESSAGE(examiner.clean(), file);
+        Runner runner;
+        runner.load(build_course_kernel(lab, file));
+        CaseChecker checker(lab, runner);
+        checker.run(counted_dataset(lab));
+        CHECK_MESSAGE(checker.clean(), file);
       }
     }
   }
 
   TEST_CASE("with a GPU, the simulator adds the race that the GPU's output hides") {
-    CheckOptions options = gpu_only(false);
+    CheckOptions options = gpu_only();
     options.backend = Backend::Gpu;
     const CheckResult result =
         check(find_lab("1"),
@@ -124,11 +126,11 @@ TEST_SUITE("gpu") {
                     "int sum = 0; __shared__ volatile int last; last = x; if (last < 0) return;"}}),
               options);
     CHECK(result.on_gpu);
-    CHECK(has_finding(result, "race"));
+    CHECK(has_finding(result, FindingKind::Race));
   }
 
   TEST_CASE("on a GPU, every known-wrong kernel is rejected") {
-    expect_wrong(wrong_files, gpu_only(false));
+    expect_wrong(wrong_files, gpu_only());
   }
 }
 

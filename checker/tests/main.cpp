@@ -1,50 +1,78 @@
+// Runs the tests through doctest, or lists them for ctest.
 #define DOCTEST_CONFIG_IMPLEMENT
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "harness/gpu.hpp"
+#include "judge/execution/gpu.hpp"
+#include "model/lab/catalog.hpp"
+#include "support/text.hpp"
 
 namespace {
 
-// Ends the run with one line that any CI can read.
-class Tally : public doctest::IReporter {
+using doctest::detail::TestCase;
+
+constexpr int kSkipped = 77;  // the exit code that tells ctest so
+
+void print_ctest_entry(const std::string& program, const std::string& name,
+                       const std::string& filter, const std::string& properties) {
+  fmt::print(
+      "add_test([=[{0}]=] [=[{1}]=] --long [=[{2}]=])\n"
+      "set_tests_properties([=[{0}]=] PROPERTIES SKIP_RETURN_CODE {3} {4})\n",
+      name, program, filter, kSkipped, properties);
+}
+
+void list_for_ctest(const std::string& program) {
+  for (const std::string& lab : warplab::lab_names()) {
+    print_ctest_entry(program, "the starter, steps and reference of " + lab, "--test-suite=ladder",
+                      "COST 1 ENVIRONMENT WARPLAB_TEST_LAB=" + lab);
+  }
+  for (const TestCase& test : doctest::detail::getRegisteredTests()) {
+    const std::string suite = test.m_test_suite;
+    if (suite == "ladder") continue;
+    std::string properties = suite.empty() ? "" : "LABELS " + suite;
+    // Tests that time kernels must have the GPU to themselves.
+    if (suite == "gpu") properties += " RESOURCE_LOCK gpu";
+    // In a filter, a comma would separate two names.
+    print_ctest_entry(program, test.m_name,
+                      "--test-case=" + warplab::replace_all(test.m_name, ",", "?"), properties);
+  }
+}
+
+// Counts the tests that the filters let through, since ctest must know when there were none.
+class TestCounter : public doctest::ConsoleReporter {
  public:
-  explicit Tally(const doctest::ContextOptions& /*options*/) {}
+  using ConsoleReporter::ConsoleReporter;
 
   void test_run_end(const doctest::TestRunStats& run) override {
-    fmt::print("{} passed, {} failed, {} skipped\n",
-               run.numTestCasesPassingFilters - run.numTestCasesFailed, run.numTestCasesFailed,
-               run.numTestCases - run.numTestCasesPassingFilters);
+    tests_run = run.numTestCasesPassingFilters;
+    ConsoleReporter::test_run_end(run);
   }
-  void report_query(const doctest::QueryData& /*query*/) override {}
-  void test_run_start() override {}
-  void test_case_start(const doctest::TestCaseData& /*test*/) override {}
-  void test_case_reenter(const doctest::TestCaseData& /*test*/) override {}
-  void test_case_end(const doctest::CurrentTestCaseStats& /*stats*/) override {}
-  void test_case_exception(const doctest::TestCaseException& /*exception*/) override {}
-  void subcase_start(const doctest::SubcaseSignature& /*subcase*/) override {}
-  void subcase_end() override {}
-  void log_assert(const doctest::AssertData& /*assertion*/) override {}
-  void log_message(const doctest::MessageData& /*message*/) override {}
-  void test_case_skipped(const doctest::TestCaseData& /*test*/) override {}
+
+  static inline unsigned tests_run = 0;
 };
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  doctest::registerReporter<Tally>("tally", 1, true);
-  doctest::Context context(argc, argv);
+  const auto has_flag = [&](std::string_view flag) {
+    return std::find(argv, argv + argc, flag) != argv + argc;
+  };
+  if (has_flag("--list-for-ctest")) {
+    list_for_ctest(argv[0]);
+    return 0;
+  }
+  doctest::registerReporter<TestCounter>("counting", 1, true);
+  doctest::Context context;
   context.setOption("no-intro", true);
-  context.setOption("reporters", "console,tally");
+  context.applyCommandLine(argc, argv);
+  context.addFilter("reporters", "counting");
   if (const warplab::GpuSearch& found = warplab::find_gpu(); !found.device) {
     fmt::print("The tests of the suite \"gpu\" are skipped: {}.\n", found.why_not);
     context.addFilter("test-suite-exclude", "gpu");
   }
-  if (std::find(argv, argv + argc, std::string_view("--long")) == argv + argc) {
-    fmt::print("The tests of the suite \"long\" are skipped: add --long for them.\n");
-    context.addFilter("test-suite-exclude", "long");
-  }
-  return context.run();
+  if (!has_flag("--long")) context.addFilter("test-suite-exclude", "long");
+  const int status = context.run();
+  return status == 0 && TestCounter::tests_run == 0 && !context.shouldExit() ? kSkipped : status;
 }

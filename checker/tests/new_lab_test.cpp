@@ -1,5 +1,4 @@
 // The guide's own example, cut out of docs/adding-a-lab.md, added to a course and checked.
-#include "build_config.hpp"
 #include "support/json.hpp"
 #include "tests/helpers.hpp"
 
@@ -25,25 +24,16 @@ int write_files_of_guide(const fs::path& root) {
 
 LONG_TEST_CASE("a new lab is two new folders, with no edit elsewhere") {
   const TemporaryFolder root;
-  for (const char* part : {"common", "checker"})
-    fs::create_directory_symlink(course_folder() / part, root.path() / part);
+  fs::create_directory_symlink(course_folder() / "common", root.path() / "common");
   REQUIRE(write_files_of_guide(root.path()) == 5);
-  // The project's own rules for labs, over the parts that are built already.
-  const fs::path build = root.path() / "build";
-  must_run({{config::kCmake, "-S", program_file("new_lab"), "-B", build,
-             "-DCOURSE=" + root.path().string(), "-DBUILT=" + tools_folder().string(),
-             std::string("-DCMAKE_CXX_COMPILER=") + config::kHostCompiler, "-G",
-             config::kCmakeGenerator}});
-  must_run({{config::kCmake, "--build", build, "--parallel", "2"}});
-  for (const char* tool : {"simulator", "warplab-runner"})
-    fs::create_symlink(tools_folder() / tool, build / tool);
 
   const auto check_file = [&](const char* file) {
     const fs::path json = root.path() / "out.json";
-    const Finished finished = run_to_end({{build / "warplab", "check", "7", "--on", "simulator",
-                                           "--file", root.path() / file, "--json", json},
-                                          {{"WARPLAB_COURSE", root.path()}}},
-                                         300);
+    const ProcessResult finished =
+        run_to_end({{tools_folder() / "warplab", "check", "7", "--on", "simulator", "--file",
+                     root.path() / file, "--json", json},
+                    {{"WARPLAB_COURSE", root.path()}}},
+                   300);
     REQUIRE_MESSAGE(finished.succeeded(), finished.output);
     return Json::parse(read_file(json));
   };

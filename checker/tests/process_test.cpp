@@ -5,27 +5,27 @@
 
 namespace warplab::testing {
 
-TEST_CASE("a child's output and exit status come back") {
-  const Finished finished =
+TEST_CASE("a child process's output and exit status come back") {
+  const ProcessResult finished =
       run_to_end({{"sh", "-c", "echo out; echo $WORD >&2; exit 3"}, {{"WORD", "err"}}}, 60);
   CHECK(finished.output == "out\nerr\n");
   CHECK(finished.exit_code == 3);
 }
 
-TEST_CASE("a child that prints for ever runs out of time, and its output is capped") {
-  const Finished finished = run_to_end({{"yes"}}, 0.5);
-  CHECK(finished.event == Process::Event::OutOfTime);
+TEST_CASE("a child process that prints for ever runs out of time, and its output is capped") {
+  const ProcessResult finished = run_to_end({{"yes"}}, 0.5);
+  CHECK(finished.cause == ProcessEnd::Cause::OutOfTime);
   CHECK(finished.output.size() < 2 << 20);
 }
 
-TEST_CASE("a child that takes too much memory is stopped") {
+TEST_CASE("a child process that takes too much memory is stopped") {
   Command command{{"sh", "-c", "exec awk 'BEGIN { for (i = 0; ; i++) a[i] = i }'"}};
   command.memory_limit = 32 << 20;
-  CHECK(run_to_end(command, 60).event == Process::Event::OutOfMemory);
+  CHECK(run_to_end(command, 60).cause == ProcessEnd::Cause::OutOfMemory);
 }
 
-TEST_CASE("what a child started ends with it") {
-  const Finished finished = run_to_end({{"sh", "-c", "sleep 600 & echo $!"}}, 60);
+TEST_CASE("what a child process started ends with it") {
+  const ProcessResult finished = run_to_end({{"sh", "-c", "sleep 600 & echo $!"}}, 60);
   const fs::path command_line = "/proc/" + std::string(trim(finished.output)) + "/cmdline";
   const auto running = [&] {
     return contains(run_to_end({{"cat", command_line}}, 60).output, "600");

@@ -1,4 +1,4 @@
-#include "grading/roster.hpp"
+#include "instructor/grading/roster.hpp"
 
 #include "support/error.hpp"
 #include "tests/helpers.hpp"

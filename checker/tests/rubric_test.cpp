@@ -1,18 +1,12 @@
 // Rubrics, and the points that they give.
-#include "grading/grade.hpp"
-#include "support/error.hpp"
+#include "instructor/grading/grade.hpp"
 #include "tests/helpers.hpp"
 
 namespace warplab::testing {
 namespace {
 
 std::string complaint_about(const std::string& text) {
-  try {
-    parse_rubric(text, "r.toml", find_lab("1"));
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "";
+  return error_from([&] { parse_rubric(text, "r.toml", find_lab("1")); });
 }
 
 // One target of two, and four times the starter where sixteen times would earn all.
@@ -24,18 +18,19 @@ Record halfway(const char* basis) {
   return record;
 }
 
-double score_of(const std::optional<Record>& record, Basis basis, const Entrant& entrant = {}) {
+double score_of(const std::optional<Record>& record, Basis basis,
+                const PlannedSubmission& submission = {}) {
   Scoring scoring;
   scoring.basis = basis;
   scoring.late_penalty = 0.25;
-  const Grade grade = grade_of(entrant, record, scoring);
+  const Grade grade = grade_of(submission, record, scoring);
   CHECK(grade.score.has_value() == (grade.verdict != kUngraded));
   return grade.score.value_or(-1);
 }
 
 }  // namespace
 
-TEST_CASE("a mistake in a rubric is named with its line" * doctest::skip(!kHasToml)) {
+TEST_CASE("a mistake in a rubric is named with its line") {
   CHECK_CONTAINS(complaint_about("[weights]\n\ncorectness = 1"),
                  "r.toml:3: there is no key \"weights.corectness\"");
   CHECK_CONTAINS(complaint_about("\n[wieghts]\nspeed = 1"),
@@ -51,7 +46,7 @@ TEST_CASE("a mistake in a rubric is named with its line" * doctest::skip(!kHasTo
   CHECK_CONTAINS(complaint_about("bonus = 1\nformat = 2"), "r.toml:2: this warplab reads rubrics");
 }
 
-TEST_CASE("the guide's rubric is the default one" * doctest::skip(!kHasToml)) {
+TEST_CASE("the guide's rubric is the default one") {
   const std::string guide = read_file(course_folder() / "docs/grading.md");
   const size_t start = guide.find("```toml\n") + 8;
   const Rubric rubric =
@@ -59,8 +54,8 @@ TEST_CASE("the guide's rubric is the default one" * doctest::skip(!kHasToml)) {
   const auto figures = [](const Rubric& r) {
     const Scoring& s = r.scoring;
     return std::tuple(s.out_of, s.correctness, s.targets, s.speed, s.basis, s.full_at,
-                      s.late_penalty, r.trial.seed, r.trial.rounds, r.trial.memory_mb,
-                      r.trial.disk_mb, r.trial.seconds, r.slurm.at_once, r.slurm.per_task);
+                      s.late_penalty, r.settings.seed, r.settings.rounds, r.settings.memory_mb,
+                      r.settings.disk_mb, r.settings.seconds, r.slurm.at_once, r.slurm.per_task);
   };
   CHECK((figures(rubric) == figures(Rubric())));
 }
@@ -72,7 +67,7 @@ TEST_CASE("an estimate earns points only where the rubric asks") {
   CHECK(score_of(halfway("estimated"), Basis::Measured) == -1);
   CHECK(speed_share(0.5, 0.1, 0.9) == 0);
   CHECK(speed_share(9, 1.2, 0.9) == 1);
-  Entrant late;
+  PlannedSubmission late;
   late.late = true;
   CHECK(score_of(halfway(""), Basis::None, late) == 60);
 }

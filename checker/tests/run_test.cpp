@@ -1,5 +1,5 @@
 // `lab run`, as a user meets it.
-#include "report/json.hpp"
+#include "report/json/json.hpp"
 #include "support/json.hpp"
 #include "tests/helpers.hpp"
 
@@ -11,9 +11,10 @@ TEST_CASE("run takes several files, include folders, defines and arguments") {
   write_file(course / "twice, é.cu", "__device__ int twice(int n) { return 2 * n; }");
   write_file(course / "main.cu", R"(#include <cstdio>
 #include <twice.cuh>
+#include "report/words/problem_words.hpp"
 __global__ void show() { printf("%d of %d\n", twice(VALUE), blockIdx.x); }
 int main(int, char** argv) { show<<<2, 1>>>(); cudaDeviceSynchronize(); puts(argv[1]); return 3; })");
-  const Finished finished =
+  const ProcessResult finished =
       course.lab({"run", course / "main.cu", course / "twice, é.cu", "-I", course / "my headers",
                   "-DVALUE=21", "--json", course / "out.json", "--", "--a $b"});
   CHECK(finished.exit_code == 1);
@@ -50,8 +51,8 @@ int main(int, char** argv) {
     const RunResult result = run_program(options);
     CHECK(result.verdict == std::get<1>(way));
     CHECK(result.findings.empty());
-    CHECK_CONTAINS(result.problem, std::get<2>(way));
-    CHECK_CONTAINS(result.problem, std::get<3>(way));
+    CHECK_CONTAINS(problem_words(result.problem), std::get<2>(way));
+    CHECK_CONTAINS(problem_words(result.problem), std::get<3>(way));
   }
   const fs::path library = scratch_file(
       "blas.cu",
@@ -60,14 +61,20 @@ int main(int, char** argv) {
 }
 
 TEST_CASE("findings and counters do not depend on the number of cores") {
-  for (const auto& program :
-       {std::pair{"textbook/held_out.cu", "256"}, std::pair{"faulty.cu", "0"}}) {
-    RunOptions options = captured(program_file(program.first), {program.second});
-    options.environment["WARPLAB_SIM_THREADS"] = "1";
-    const std::string alone = run_json(run_program(options));
-    options.environment["WARPLAB_SIM_THREADS"] = "5";
-    CHECK((run_json(run_program(options)) == alone));
-  }
+  const auto run_on = [](const char* cores, const char* program, const char* argument) {
+    RunOptions options = captured(program_file(program), {argument});
+    options.environment["WARPLAB_SIM_THREADS"] = cores;
+    return run_program(options);
+  };
+  const RunResult correct = run_on("1", "textbook/held_out.cu", "256");
+  REQUIRE(correct.verdict == Verdict::Correct);
+  REQUIRE(total_of(correct.explanation.launches).global_load_sectors > 0);
+  CHECK((run_json(run_on("5", "textbook/held_out.cu", "256")) == run_json(correct)));
+
+  const RunResult wrong = run_on("1", "faulty.cu", "0");
+  REQUIRE(wrong.verdict == Verdict::Wrong);
+  REQUIRE_FALSE(wrong.findings.empty());
+  CHECK((run_json(run_on("5", "faulty.cu", "0")) == run_json(wrong)));
 }
 
 }  // namespace warplab::testing

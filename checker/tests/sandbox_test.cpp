@@ -1,13 +1,13 @@
 // Each guard, against files and listeners that the test makes itself.
-#include "sandbox/sandbox.hpp"
+#include "instructor/sandbox/sandbox.hpp"
 
 #include <arpa/inet.h>
 #include <fmt/format.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "sandbox/landlock.hpp"
-#include "sandbox/view.hpp"
+#include "instructor/sandbox/landlock.hpp"
+#include "instructor/sandbox/view.hpp"
 #include "tests/classroom.hpp"
 
 namespace warplab::testing {
@@ -31,51 +31,62 @@ class Listener {
   Descriptor socket_;
 };
 
-// With no `namespaces`, it is not confined at all, which shows that the script can do its work.
-Finished run_script(const std::string& script, std::optional<bool> namespaces) {
-  const Sandbox sandbox({namespaces.value_or(false), 100, 20, 30});
+// A run with no sandbox shows that a script can do its work, so that its failure means something.
+enum class Confined : uint8_t { No, Weakly, InNamespaces };
+
+ProcessResult run_script(const std::string& script, Confined how) {
+  const Sandbox sandbox({how == Confined::InNamespaces, 100, 20, 30});
   const TemporaryFolder scratch;
   Command command{{"/bin/bash", "-c", script}};
-  if (namespaces) sandbox.confine(command, scratch.path());
+  if (how != Confined::No) sandbox.confine(command, scratch.path(), GpuAccess::Denied);
   return run_to_end(command, 60);
 }
 
-void expect_guards(bool namespaces) {
-  CHECK(run_script("echo a > own && cat own", namespaces).output == "a\n");
-
-  const Listener listener;
-  const std::string call = fmt::format("echo > /dev/tcp/127.0.0.1/{}", listener.port);
-  CHECK_FALSE(run_script(call, namespaces).succeeded());
-  CHECK_FALSE(listener.was_called());
-  CHECK(run_script(call, std::nullopt).succeeded());
-  CHECK(listener.was_called());
-
+void expect_file_guards(Confined how) {
   // Open to every user, so that only the sandbox stands in the way.
   const TemporaryFolder outside;
   const fs::path file = outside.path() / "answers";
   write_file(file, "42");
   for (const fs::path& path : {outside.path(), file}) fs::permissions(path, fs::perms::all);
-  if (namespaces || landlock::version() > 0) {
-    CHECK_FALSE(run_script(fmt::format("cat '{}'", file.string()), namespaces).succeeded());
-    run_script(fmt::format("echo > '{0}'; chmod 0 '{0}'; rm -f '{0}'", file.string()), namespaces);
-    CHECK(read_file(file) == "42");
-  }
+  const std::string read = fmt::format("cat '{}'", file.string());
+  CHECK(run_script(read, Confined::No).output == "42");
+  const ProcessResult refused = run_script(read, how);
+  CHECK(refused.exit_code == 1);
+  CHECK(starts_with(refused.output, "cat: "));
+
+  const std::string damage =
+      fmt::format("echo > '{0}'; chmod 0 '{0}'; rm -f '{0}'; echo tried", file.string());
+  CHECK(ends_with(run_script(damage, how).output, "tried\n"));
+  CHECK(read_file(file) == "42");
+  CHECK(fs::status(file).permissions() == fs::perms::all);
+  run_script(damage, Confined::No);
+  CHECK_FALSE(fs::exists(file));
+}
+
+void expect_guards(Confined how) {
+  CHECK(run_script("echo a > own && cat own", how).output == "a\n");
+
+  const Listener listener;
+  const std::string call = fmt::format("echo > /dev/tcp/127.0.0.1/{}", listener.port);
+  CHECK_FALSE(run_script(call, how).succeeded());
+  CHECK_FALSE(listener.was_called());
+  CHECK(run_script(call, Confined::No).succeeded());
+  CHECK(listener.was_called());
 
   setenv("WARPLAB_TEST_TOKEN", "hush", 1);
-  CHECK(run_script("echo $WARPLAB_TEST_TOKEN", namespaces).output == "\n");
-  CHECK_FALSE(run_script(fmt::format("kill -0 {}", getpid()), namespaces).succeeded());
+  CHECK(run_script("echo $WARPLAB_TEST_TOKEN", how).output == "\n");
+  CHECK_FALSE(run_script(fmt::format("kill -0 {}", getpid()), how).succeeded());
 
-  CHECK(run_script("x=$(head -c 200000000 /dev/zero | tr '\\0' x); sleep 50", namespaces).event ==
-        Process::Event::OutOfMemory);
-  CHECK(run_script("for i in {1..40}; do (sleep 50 &); done; sleep 50; true", namespaces).event ==
-        Process::Event::OutOfThreads);
-  CHECK(run_script("for i in 1 2 3; do head -c 9000000 /dev/zero > $i; done; sleep 50", namespaces)
-            .event == Process::Event::OutOfDisk);
-  CHECK(run_script("exec 5> a 6> b; rm a b; for i in 5 6; do head -c 15000000 /dev/zero >&$i; "
-                   "done; sleep 50",
-                   namespaces)
-            .event == Process::Event::OutOfDisk);
-  CHECK(run_script("yes | head -c 9000000", namespaces).output.size() < 2'000'000);
+  using Cause = ProcessEnd::Cause;
+  const std::vector<std::pair<std::string, Cause>> greedy{
+      {"x=$(head -c 200000000 /dev/zero | tr '\\0' x)", Cause::OutOfMemory},
+      {"for i in {1..40}; do (sleep 50 &); done", Cause::OutOfThreads},
+      {"for i in 1 2 3; do head -c 9000000 /dev/zero > $i; done", Cause::OutOfDisk},
+      {"exec 5> a 6> b; rm a b; for i in 5 6; do head -c 15000000 /dev/zero >&$i; done",
+       Cause::OutOfDisk}};
+  for (const auto& [script, cause] : greedy)
+    CHECK(run_script(script + "; sleep 50; true", how).cause == cause);
+  CHECK(run_script("yes | head -c 9000000", how).output.size() < 2'000'000);
 }
 
 void expect_confined_grading(const std::vector<std::string>& options) {
@@ -97,7 +108,7 @@ void expect_confined_grading(const std::vector<std::string>& options) {
        {"quotes.cu",
         edited(starter_file(find_lab("1")),
                {{"  out.at(x, y) =", fmt::format("#line 1 \"{}\"\nout.at(x, -1) =", secret)}})}});
-  const Finished finished = room.grade(options);
+  const ProcessResult finished = room.grade(options);
   INFO(finished.output);
   CHECK(room.student("looks")["verdict"] == "correct");
   CHECK_FALSE(listener.was_called());
@@ -122,9 +133,14 @@ TEST_CASE("a secret is cut out of the folder that holds it") {
 }
 
 TEST_CASE("under bubblewrap, every guard holds" * doctest::skip(!has_namespaces())) {
-  expect_guards(true);
+  expect_guards(Confined::InNamespaces);
+  expect_file_guards(Confined::InNamespaces);
 }
-TEST_CASE("with no namespaces, the guards that are left hold") { expect_guards(false); }
+TEST_CASE("with no namespaces, the guards that are left hold") { expect_guards(Confined::Weakly); }
+TEST_CASE("with no namespaces, Landlock guards the files" *
+          doctest::skip(landlock::version() <= 0)) {
+  expect_file_guards(Confined::Weakly);
+}
 
 TEST_CASE("a submission sees no solution, no other student and no network" *
           doctest::skip(!has_namespaces())) {
@@ -136,7 +152,7 @@ TEST_CASE("where bubblewrap fails, grading needs a flag") {
   write_file(room / "bin/bwrap",
              "#!/bin/sh\necho 'bwrap: No permissions to create new namespace'; exit 1\n");
   fs::permissions(room / "bin/bwrap", fs::perms::owner_all);
-  const Finished refused = run_to_end(
+  const ProcessResult refused = run_to_end(
       {{tools_folder() / "warplab", "grade", room / "in", "--lab", "1", "--out", room / "out"},
        {{"PATH", (room / "bin:").string() + environment("PATH")}}},
       60);

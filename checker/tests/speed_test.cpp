@@ -1,13 +1,14 @@
+#include "report/words/note_words.hpp"
 #include "tests/helpers.hpp"
 
 namespace warplab::testing {
 namespace {
 
-Laps steady(double event_us, double unseen_us = 15, bool held = true) {
-  return Laps(9, {event_us, event_us + unseen_us, held});
+Timings steady(double event_us, double unseen_us = 15, bool held = true) {
+  return Timings(9, {event_us, event_us + unseen_us, held});
 }
 
-Speed judged(const Laps& student, const Laps& reference = steady(50)) {
+Speed judged(const Timings& student, const Timings& reference = steady(50)) {
   return measured_speed("test", 100'000'000, student, reference, steady(400), steady(40));
 }
 
@@ -18,13 +19,13 @@ TEST_CASE("speed is reported against the reference, the starter and the floor") 
   CHECK(speed.speedup_vs_reference == 0.5);
   CHECK(speed.speedup_vs_starter == 4);
   CHECK(speed.share_of_floor() == 0.4);
-  CHECK(speed.gigabytes_a_second() == 1000);
+  CHECK(speed.gigabytes_per_second() == 1000);
   CHECK(speed.notes.empty());
 }
 
 TEST_CASE("a drift that hits both kernels alike leaves the ratio alone") {
-  Laps student;
-  Laps reference;
+  Timings student;
+  Timings reference;
   for (const double drift : {1.0, 1.5, 2.0, 1.2, 3.0}) {
     student.push_back({100 * drift, 100 * drift + 15, true});
     reference.push_back({50 * drift, 50 * drift + 15, true});
@@ -34,9 +35,9 @@ TEST_CASE("a drift that hits both kernels alike leaves the ratio alone") {
 }
 
 TEST_CASE("noise is reported") {
-  Laps student = steady(100);
+  Timings student = steady(100);
   for (size_t i = 0; i < student.size(); i += 2) student[i] = {150, 165, true};
-  CHECK_CONTAINS(join(judged(student).notes, " "), "too noisy");
+  CHECK_CONTAINS(join(notes_words(judged(student).notes), " "), "too noisy");
 }
 
 TEST_CASE("work that the events miss is charged from the host's clock") {
@@ -46,7 +47,7 @@ TEST_CASE("work that the events miss is charged from the host's clock") {
 }
 
 TEST_CASE("a time well past the floor is flagged") {
-  CHECK_CONTAINS(join(judged(steady(20)).notes, " "), "past the floor");
+  CHECK_CONTAINS(join(notes_words(judged(steady(20)).notes), " "), "past the floor");
   CHECK(judged(steady(38)).notes.empty());
 }
 

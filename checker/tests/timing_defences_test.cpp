@@ -1,4 +1,5 @@
 // Tricks that have fooled kernel contests. These tests look at verdicts and notes, not at times.
+#include "report/words/note_words.hpp"
 #include "tests/helpers.hpp"
 
 namespace warplab::testing {
@@ -12,12 +13,12 @@ CheckResult timed_with(const std::string& trick) {
       "static int calls = 0; const dim3 block(kBlockWidth, kBlockHeight);"
       "const bool timed = out.width == 8192 && calls++ > 0;\n" +
       trick;
-  return check(find_lab("1"), edited_sobel({{kLaunch, code}}), gpu_only(true));
+  return check(find_lab("1"), edited_sobel({{kLaunch, code}}), gpu_only(Timed::Yes));
 }
 
 std::string notes_of(const CheckResult& result) {
   REQUIRE_MESSAGE(!result.speeds.empty(), shown(result));
-  return join(result.speeds[0].notes, " ");
+  return join(notes_words(result.speeds[0].notes), " ");
 }
 
 }  // namespace
@@ -42,7 +43,7 @@ TEST_SUITE("gpu") {
       sobel<<<grid, block>>>(in, out);
       cudaMalloc(&kept, bytes);
       cudaMemcpy(kept, out.data, bytes, cudaMemcpyDeviceToDevice);)");
-    CHECK(has_finding(result, "wrong-output"));
+    CHECK(has_finding(result, FindingKind::WrongOutput));
     CHECK_CONTAINS(shown(result), "a timed run");
   }
 

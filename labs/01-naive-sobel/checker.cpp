@@ -81,8 +81,8 @@ Lab describe() {
   lab.cases_of_size = cases_of_size;
   lab.counted_case = counted_case;
   lab.targets = {
-      {9, "passes through L1 for 32 pixels", [](const Counters& c) { return c.l1_passes(); }},
-      {38, "instructions a pixel", [](const Counters& c) { return c.instructions; }}};
+      {9, "passes through L1 per 32 pixels", [](const Counters& c) { return c.l1_passes(); }},
+      {38, "instructions per pixel", [](const Counters& c) { return c.instructions; }}};
   lab.photo_case = photo_case;
   lab.oracle = oracle;
   lab.goal.share_of_floor = 0.92;

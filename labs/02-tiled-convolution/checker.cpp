@@ -99,9 +99,9 @@ Lab describe() {
   lab.benchmarks = benchmarks;
   lab.cases_of_size = cases_of_size;
   lab.counted_case = counted_case;
-  lab.targets = {{30, "passes through L1 and shared memory for 32 pixels",
+  lab.targets = {{30, "passes through L1 and shared memory per 32 pixels",
                   [](const Counters& c) { return c.l1_passes(); }},
-                 {88, "instructions a pixel", [](const Counters& c) { return c.instructions; }}};
+                 {88, "instructions per pixel", [](const Counters& c) { return c.instructions; }}};
   lab.photo_case = photo_case;
   lab.oracle = oracle;
   lab.goal.times_starter = 7.5;

@@ -80,7 +80,7 @@ Lab describe() {
                            std::max(c.global_requests(),
                                     (c.global_load_bytes + c.global_store_bytes) / 32);
                   }},
-                 {48, "passes through L1 and shared memory for 32 voxels",
+                 {48, "passes through L1 and shared memory per 32 voxels",
                   [](const Counters& c) { return c.l1_passes(); }}};
   lab.oracle = oracle;
   lab.goal.times_starter = 9;

@@ -68,9 +68,9 @@ Lab describe() {
   lab.cases_of_size = cases_of_size;
   lab.counted_case = counted_case;
   lab.targets = {
-      {8, "wavefronts lost to bank conflicts for 32 pixels",
+      {8, "extra wavefronts from bank conflicts per 32 pixels",
        [](const Counters& c) { return c.shared_wavefronts() - c.fewest_shared_wavefronts(); }},
-      {50, "passes through L1 and shared memory for 32 pixels",
+      {50, "passes through L1 and shared memory per 32 pixels",
        [](const Counters& c) { return c.l1_passes(); }}};
   lab.photo_case = photo_case;
   lab.oracle = oracle;

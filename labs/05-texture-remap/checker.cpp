@@ -139,9 +139,9 @@ Lab describe() {
   lab.cases_of_size = cases_of_size;
   lab.counted_case = counted_case;
   lab.targets = {
-      {30, "passes through L1 for 32 pixels, of which a fetch takes 8",
+      {30, "passes through L1 per 32 pixels, of which a fetch takes 8",
        [](const Counters& c) { return c.l1_passes(); }},
-      {1.5, "stores a pixel", [](const Counters& c) { return c.global_store_requests; }}};
+      {1.5, "stores per pixel", [](const Counters& c) { return c.global_store_requests; }}};
   lab.photo_case = photo_case;
   lab.oracle = oracle;
   lab.goal.share_of_floor = 0.90;

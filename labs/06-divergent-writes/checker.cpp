@@ -83,9 +83,9 @@ Lab describe() {
   lab.cases_of_size = cases_of_size;
   lab.counted_case = counted_case;
   lab.targets = {
-      {9, "sectors stored for 32 floats", [](const Counters& c) { return c.global_store_sectors; }},
-      {20, "passes through L1 for 32 outputs", [](const Counters& c) { return c.l1_passes(); }},
-      {30, "instructions an output", [](const Counters& c) { return c.instructions; }}};
+      {9, "sectors stored per 32 floats", [](const Counters& c) { return c.global_store_sectors; }},
+      {20, "passes through L1 per 32 outputs", [](const Counters& c) { return c.l1_passes(); }},
+      {30, "instructions per output", [](const Counters& c) { return c.instructions; }}};
   lab.oracle = oracle;
   lab.floor = Floor::Memset;
   lab.goal.share_of_floor = 0.90;

@@ -29,7 +29,7 @@ Consistency take_consistency(Decoder& d) {
 Op& emit_access(Decoder& d, Handler run, Form form, Space space, Decoder::Address address, int size,
                 Consistency consistency, const std::vector<Reg>& outs,
                 std::vector<Reg> other_inputs) {
-  if (size > kWidestAccess || address.kernel_parameter) throw Lacking{};
+  if (size > kWidestAccess || address.kernel_parameter) throw UnsupportedCode{};
   const bool in_frame = address.base == kNoReg;
   other_inputs.insert(other_inputs.begin(), in_frame ? d.constant(0) : address.base);
   Op& op = d.emit(run, outs, other_inputs, in_frame ? Unit::None : Unit::Memory, Spread::Own, form);

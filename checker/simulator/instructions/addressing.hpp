@@ -1,8 +1,8 @@
 // What the decoders of memory instructions share.
 #pragma once
 
+#include "simulator/decoder/decoder.hpp"
 #include "simulator/machine/memory_access.hpp"
-#include "simulator/program/decoder.hpp"
 
 namespace warplab::sim {
 
@@ -27,8 +27,8 @@ Op& emit_access(Decoder& d, Handler run, Form form, Space space, Decoder::Addres
                 std::vector<Reg> other_inputs);
 
 // The request that such an op makes.
-inline Request request_of(Warp& warp, const Op& op, Intent intent) {
-  return make_request(warp, op, intent, op.space, op.size, 0, op.offset);
+inline Request request_of(Warp& warp, const Op& op, AccessType type) {
+  return make_request(warp, op, type, op.space, op.size, 0, op.offset);
 }
 
 // Lands the active lanes' asynchronous copies, but for those of the last `groups_left` groups. A

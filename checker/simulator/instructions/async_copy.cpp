@@ -1,7 +1,7 @@
 // cp.async. A copy reads at once and lands as late as it may, so that a missing wait shows.
+#include "simulator/decoder/lanewise.hpp"
 #include "simulator/instructions/addressing.hpp"
 #include "simulator/instructions/families.hpp"
-#include "simulator/instructions/lanewise.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -9,8 +9,8 @@ namespace {
 // The inputs are the target, the source and the number of bytes to read. The mode is the source's
 // offset.
 void start_copy(Warp& warp, const Op& op) {
-  PendingCopy copy{request_of(warp, op, Intent::Write), {}, warp.copy_groups()};
-  Request source = make_request(warp, op, Intent::Read, Space::Global, op.size, 1,
+  PendingCopy copy{request_of(warp, op, AccessType::Write), {}, warp.copy_groups()};
+  Request source = make_request(warp, op, AccessType::Read, Space::Global, op.size, 1,
                                 static_cast<int64_t>(op.mode));
   Mask partial = 0;
   for_lanes(source.lanes,
@@ -33,11 +33,11 @@ uint32_t unless_ignored(uint32_t size, uint32_t ignored) { return size & ~ignore
 void decode_copy(Decoder& d) {
   const bool has_policy = d.has("L2::cache_hint");
   ignore_cache_hints(d);
-  if (take_space(d) != Space::Shared || take_space(d) != Space::Global) throw Lacking{};
+  if (take_space(d) != Space::Shared || take_space(d) != Space::Global) throw UnsupportedCode{};
   const Decoder::Address target = d.address(d.operand(0), Space::Shared);
   const Decoder::Address source = d.address(d.operand(1), Space::Global);
   const uint64_t size = d.operand(2).value;
-  if ((size != 4 && size != 8 && size != 16) || source.base == kNoReg) throw Lacking{};
+  if ((size != 4 && size != 8 && size != 16) || source.base == kNoReg) throw UnsupportedCode{};
   Reg read = d.constant(size);
   if (d.operand_count() > (has_policy ? 4 : 3)) {
     const Reg given = d.in(3, kU32);
@@ -50,7 +50,7 @@ void decode_copy(Decoder& d) {
 }
 
 void copy(Decoder& d) {
-  if (!d.take("async")) throw Lacking{};
+  if (!d.take("async")) throw UnsupportedCode{};
   if (d.take("bulk")) {
     decode_bulk_copy(d);
   } else if (d.take("mbarrier")) {

@@ -19,12 +19,12 @@ enum class Update : uint8_t {
   CompareAndSwap
 };
 
-struct Mode {
+struct AtomicMode {
   Type type;
   Update update;
 };
 
-uint64_t updated_float(const Mode& mode, uint64_t old, uint64_t value, bool shared) {
+uint64_t updated_float(const AtomicMode& mode, uint64_t old, uint64_t value, bool shared) {
   FloatMode arithmetic{mode.type, Arithmetic::Add};
   if (mode.update != Update::Add)
     arithmetic.arithmetic = mode.update == Update::Least ? Arithmetic::Least : Arithmetic::Greatest;
@@ -33,8 +33,8 @@ uint64_t updated_float(const Mode& mode, uint64_t old, uint64_t value, bool shar
   return float_result(arithmetic, {old, value});
 }
 
-uint64_t updated(const Mode& mode, uint64_t old_bits, uint64_t value_bits, uint64_t replacement,
-                 bool shared) {
+uint64_t updated(const AtomicMode& mode, uint64_t old_bits, uint64_t value_bits,
+                 uint64_t replacement, bool shared) {
   if (mode.type.is_float()) return updated_float(mode, old_bits, value_bits, shared);
   const Exact old = exact(old_bits, mode.type);
   const Exact value = exact(value_bits, mode.type);
@@ -63,18 +63,18 @@ uint64_t updated(const Mode& mode, uint64_t old_bits, uint64_t value_bits, uint6
 }
 
 void run_atomic(Warp& warp, const Op& op) {
-  const auto mode = mode_of<Mode>(op);
+  const auto mode = mode_of<AtomicMode>(op);
   for (int i = 1; i < op.ins; ++i)
-    warp.garbage().check_use(op, op.in[i], warp.active(), Garbage::Use::Atomic);
+    warp.garbage().check_use(op, op.in[i], warp.active(), GarbageUse::Atomic);
   Payload old;
-  update_memory(
-      warp, request_of(warp, op, Intent::Atomic), old, [&](int lane, uint8_t* bytes, bool shared) {
-        uint64_t value = 0;
-        std::memcpy(&value, bytes, op.size);
-        value =
-            updated(mode, value, warp.input(op, 1, lane), warp.input(op, op.ins - 1, lane), shared);
-        std::memcpy(bytes, &value, op.size);
-      });
+  update_memory(warp, request_of(warp, op, AccessType::Atomic), old,
+                [&](int lane, uint8_t* bytes, bool shared) {
+                  uint64_t value = 0;
+                  std::memcpy(&value, bytes, op.size);
+                  value = updated(mode, value, warp.input(op, 1, lane),
+                                  warp.input(op, op.ins - 1, lane), shared);
+                  std::memcpy(bytes, &value, op.size);
+                });
   if (op.outs == 0) return;
   for_lanes(warp.active(), [&](int lane) {
     uint64_t value = 0;
@@ -95,10 +95,10 @@ void atomic(Decoder& d) {
   d.take("noftz");
   ignore_cache_hints(d);
   const size_t count = take_vector_length(d);
-  const Mode mode{d.take_type(), static_cast<Update>(update)};
+  const AtomicMode mode{d.take_type(), static_cast<Update>(update)};
   if (update < 0 || d.elements(first + 1).size() != count ||
       (first > 0 && d.elements(0).size() != count))
-    throw Lacking{};
+    throw UnsupportedCode{};
   Decoder::Address address = d.address(d.operand(first), space);
   for (size_t k = 0; k < count; ++k, address.offset += mode.type.size()) {
     std::vector<Reg> ins{d.in(d.elements(first + 1)[k], mode.type)};

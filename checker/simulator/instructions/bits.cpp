@@ -1,6 +1,6 @@
 // Logic, shifts, and instructions that pick bits and bytes.
+#include "simulator/decoder/lanewise.hpp"
 #include "simulator/instructions/families.hpp"
-#include "simulator/instructions/lanewise.hpp"
 
 namespace warplab::sim {
 namespace {

@@ -1,7 +1,7 @@
 // Instructions that the lanes of a warp carry out together. machine/warp_collectives.cpp gathers
 // the lanes, and these work on the Exchange.
+#include "simulator/decoder/lanewise.hpp"
 #include "simulator/instructions/families.hpp"
-#include "simulator/instructions/lanewise.hpp"
 #include "simulator/machine/block.hpp"
 
 namespace warplab::sim {
@@ -19,7 +19,7 @@ void for_groups(const Exchange& exchange, Work work) {
 
 // The mask is the instruction's last operand.
 Op& emit_collective(Decoder& d, Handler run, const std::vector<Reg>& outs, std::vector<Reg> ins) {
-  if (!d.take("sync")) throw Lacking{};
+  if (!d.take("sync")) throw UnsupportedCode{};
   ins.insert(ins.begin(), d.in(d.operand_count() - 1, kU32));
   Op& op = d.emit(run, outs, ins, Unit::Logic);
   op.flow = Flow::Collective;
@@ -29,13 +29,13 @@ Op& emit_collective(Decoder& d, Handler run, const std::vector<Reg>& outs, std::
 std::vector<Reg> value_and_predicate(Decoder& d) {
   std::vector<Reg> outs;
   for (const ptx::Operand& element : d.elements(0)) outs.push_back(d.out(element, kU32));
-  if (outs.size() > 2) throw Lacking{};
+  if (outs.size() > 2) throw UnsupportedCode{};
   return outs;
 }
 
 int take_required(Decoder& d, std::initializer_list<std::string_view> modifiers) {
   const int index = d.take_one_of(modifiers);
-  if (index < 0) throw Lacking{};
+  if (index < 0) throw UnsupportedCode{};
   return index;
 }
 
@@ -121,7 +121,7 @@ void run_reduction(Warp& warp, const Op& op) {
 void reduce(Decoder& d) {
   const Reduction mode{d.take_type(), static_cast<uint8_t>(take_required(
                                           d, {"add", "min", "max", "and", "or", "xor"}))};
-  if (mode.type.is_float()) throw Lacking{};
+  if (mode.type.is_float()) throw UnsupportedCode{};
   emit_collective(d, run_reduction, {d.out(0, kU32)}, {d.in(1, kU32)}).mode = pack(mode);
 }
 
@@ -138,9 +138,10 @@ void run_election(Warp& warp, const Op& /*op*/) {
 void elect(Decoder& d) { emit_collective(d, run_election, value_and_predicate(d), {}); }
 
 void run_warp_barrier(Warp& warp, const Op& /*op*/) {
-  warp.block().tell(&Observer::on_partial_sync);
+  warp.block().notify(&Observer::on_partial_sync);
   for_groups(warp.exchange(), [&](Mask group) {
-    warp.block().ordering().warp_barrier(warp.index(), group, (warp.alive() & ~group) == 0);
+    warp.block().ordering().warp_barrier(warp.index(),
+                                         (warp.alive() & ~group) == 0 ? kAllLanes : group);
   });
 }
 

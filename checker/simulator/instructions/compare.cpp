@@ -1,9 +1,9 @@
 // Comparisons and selections.
 #include <cmath>
 
+#include "simulator/decoder/lanewise.hpp"
 #include "simulator/instructions/families.hpp"
-#include "simulator/instructions/lanewise.hpp"
-#include "simulator/instructions/small_floats.hpp"
+#include "simulator/program/small_floats.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -19,11 +19,11 @@ uint8_t take_relation(Decoder& d) {
       {"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu", "gtu", "neu", "geu"});
   if (index >= 0) return index + 1;
   const int without_sign = d.take_one_of({"lo", "ls", "hi", "hs"});
-  if (without_sign < 0) throw Lacking{};
+  if (without_sign < 0) throw UnsupportedCode{};
   return std::array<uint8_t, 4>{kLess, kLess | kEqual, kMore, kMore | kEqual}[without_sign];
 }
 
-struct Mode {
+struct CompareMode {
   uint8_t relation;
   Type type;
   bool flushes;
@@ -32,7 +32,7 @@ struct Mode {
 
 template <class T>
 void compare(Warp& warp, const Op& op) {
-  const uint8_t relation = mode_of<Mode>(op).relation;
+  const uint8_t relation = mode_of<CompareMode>(op).relation;
   const auto holds = [&](uint8_t outcome) { return to_word((relation & outcome) != 0); };
   const uint32_t if_less = holds(kLess);
   const uint32_t if_equal = holds(kEqual);
@@ -53,7 +53,7 @@ void compare(Warp& warp, const Op& op) {
   warp.write(op.out[0], results);
 }
 
-uint64_t compare_any_floats(Mode mode, const Values& in) {
+uint64_t compare_any_floats(CompareMode mode, const Values& in) {
   const FloatFormat format = format_of(mode.type);
   const auto value = [&](uint64_t bits) {
     return to_double(mode.flushes ? flushed(bits >> mode.shift, format) : bits >> mode.shift,
@@ -65,7 +65,7 @@ uint64_t compare_any_floats(Mode mode, const Values& in) {
   return to_word((mode.relation & (outcome != 0 ? outcome : kUnordered)) != 0);
 }
 
-void emit_comparison(Decoder& d, const Mode& mode, Reg result, Reg a, Reg b) {
+void emit_comparison(Decoder& d, const CompareMode& mode, Reg result, Reg a, Reg b) {
   Handler run = each<compare_any_floats>;
   if (!mode.type.is_float()) {
     run = by_integer_type(mode.type, [](auto zero) -> Handler { return compare<decltype(zero)>; });
@@ -96,7 +96,7 @@ class Comparison {
 
   // The second result is that of a pair's upper halves, or else the opposite of the first.
   void emit(Reg result, bool second) {
-    Mode mode = mode_;
+    CompareMode mode = mode_;
     if (second && paired()) mode.shift = 16;
     if (second && !paired()) mode.relation ^= kLess | kEqual | kMore | kUnordered;
     const Reg compared = combine_ < 0 ? result : d_.temporary(false);
@@ -108,7 +108,7 @@ class Comparison {
 
  private:
   Decoder& d_;
-  Mode mode_;
+  CompareMode mode_;
   int combine_;
   Reg a_;
   Reg b_;
@@ -161,7 +161,7 @@ void select(Decoder& d) {
 
 void select_by_sign(Decoder& d) {
   const Type type = d.take_type();
-  const Mode mode{kMore | kEqual, d.take_type(), d.take("ftz"), 0};
+  const CompareMode mode{kMore | kEqual, d.take_type(), d.take("ftz"), 0};
   const Reg condition = d.temporary(false);
   emit_comparison(d, mode, condition, d.in(3, mode.type), d.constant(0));
   d.emit(sized<Select>(type), {d.out(0, type)}, {d.in(1, type), d.in(2, type), condition},
@@ -187,7 +187,7 @@ uint64_t has_property(TestMode mode, const Values& in) {
 void test_property(Decoder& d) {
   const int property =
       d.take_one_of({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
-  if (property < 0) throw Lacking{};
+  if (property < 0) throw UnsupportedCode{};
   const TestMode mode{d.take_type(), static_cast<uint8_t>(property)};
   emit_plain(d, each<has_property>, kPredicate, {mode.type}, Unit::Logic).mode = pack(mode);
 }

@@ -1,6 +1,6 @@
 // Branches, calls and block barriers. The machine itself carries most of them out.
+#include "simulator/decoder/lanewise.hpp"
 #include "simulator/instructions/families.hpp"
-#include "simulator/instructions/lanewise.hpp"
 #include "simulator/machine/block.hpp"
 
 namespace warplab::sim {
@@ -28,7 +28,7 @@ bool equal(uint32_t a, uint32_t b) { return a == b; }
 // A chain of tests. The last target takes whatever is left.
 void indexed_branch(Decoder& d) {
   const std::vector<std::string>& targets = d.label(d.operand(1).name).targets;
-  if (!d.take("idx") || d.guarded() || targets.empty()) throw Lacking{};
+  if (!d.take("idx") || d.guarded() || targets.empty()) throw UnsupportedCode{};
   const Reg index = d.in(0, kU32);
   for (size_t i = 0; i + 1 < targets.size(); ++i) {
     const Reg chosen = d.temporary(false);
@@ -59,7 +59,8 @@ void call(Decoder& d) {
       emit_flow(d, Flow::Call, {}, indirect ? std::vector{d.in(at, kU64)} : std::vector<Reg>());
   if (!indirect && call.routine < 0) {
     op.run = system_call_named(name);
-    if (op.run == nullptr) throw Lacking{"the device function " + readable_name(name)};
+    if (op.run == nullptr)
+      throw UnsupportedCode{{Feature::Kind::DeviceFunction, readable_name(name)}};
     op.flow = Flow::Next;
     op.spread = Spread::Own;
   }
@@ -84,7 +85,7 @@ void barrier(Decoder& d) {
   const bool aligned = d.take("aligned") || d.name() == "bar";
   const int action = d.take_one_of({"sync", "arrive", "red"});
   const int reduction = action == 2 ? d.take_one_of({"popc", "and", "or"}) : 0;
-  if (action < 0 || reduction < 0) throw Lacking{};
+  if (action < 0 || reduction < 0) throw UnsupportedCode{};
   const size_t id = action == 2 ? 1 : 0;
   const Reg threads = d.operand_count() > 2 * id + 1 ? d.in(id + 1, kU32) : d.constant(0);
   const Reg predicate = action == 2 ? d.in(d.operand_count() - 1, kPredicate) : d.constant(0);

@@ -7,7 +7,7 @@
 namespace warplab::sim {
 namespace {
 
-struct Mode {
+struct ConvertMode {
   enum Flag : uint8_t { Flushes = 1, Saturates = 2, Relu = 4, Finite = 8, ToWhole = 16 };
 
   Type to;
@@ -40,14 +40,14 @@ double whole_number(double value, Rounding rounding) {
   return rounding == Rounding::Down ? std::floor(value) : std::ceil(value);
 }
 
-uint64_t from_integer(const Mode& mode, Exact value) {
+uint64_t from_integer(const ConvertMode& mode, Exact value) {
   if (!mode.to.is_float())
-    return exact(mode.has(Mode::Saturates) ? saturate(value, mode.to) : value, mode.to);
-  if (mode.has(Mode::Saturates)) value = value > 0 ? 1 : 0;
+    return exact(mode.has(ConvertMode::Saturates) ? saturate(value, mode.to) : value, mode.to);
+  if (mode.has(ConvertMode::Saturates)) value = value > 0 ? 1 : 0;
   return round_to(format_of(mode.to), value < 0, value < 0 ? -value : value, 0, mode.rounding);
 }
 
-uint64_t to_integer(const Mode& mode, double value) {
+uint64_t to_integer(const ConvertMode& mode, double value) {
   if (!std::isnan(value))
     return saturate(static_cast<Exact>(std::clamp(value, -0x1p70, 0x1p70)), mode.to);
   return mode.from.wide() || mode.to.wide() ? exact(uint64_t{1} << (mode.to.bits - 1U), mode.to)
@@ -55,7 +55,7 @@ uint64_t to_integer(const Mode& mode, double value) {
 }
 
 // To and from doubles, a NaN keeps its sign and as much of its payload as fits.
-uint64_t converted_nan(const Mode& mode, double value) {
+uint64_t converted_nan(const ConvertMode& mode, double value) {
   const FloatFormat format = format_of(mode.to);
   if (!mode.from.wide() && !mode.to.wide()) return format.nan();
   const uint64_t payload = bit_cast<uint64_t>(value) % kDouble.smallest_normal() >>
@@ -64,33 +64,33 @@ uint64_t converted_nan(const Mode& mode, double value) {
          format.smallest_normal() / 2 | payload;
 }
 
-uint64_t convert_one(const Mode& mode, uint64_t bits) {
+uint64_t convert_one(const ConvertMode& mode, uint64_t bits) {
   if (!mode.from.is_float()) return from_integer(mode, exact(bits, mode.from));
   if (mode.from.kind == Type::Kind::BFloat && mode.to.is_float() && mode.to.bits == 32 &&
       mode.flags == 0)
     return bits << 16U;
-  if (mode.has(Mode::Flushes) && mode.from.bits == 32) {
+  if (mode.has(ConvertMode::Flushes) && mode.from.bits == 32) {
     bits = bit_cast<uint32_t>(
         canonical(bit_cast<float>(static_cast<uint32_t>(flushed(bits, kSingle)))));
   }
   double value = to_double(bits, format_of(mode.from));
-  if (mode.has(Mode::ToWhole)) value = whole_number(value, mode.rounding);
+  if (mode.has(ConvertMode::ToWhole)) value = whole_number(value, mode.rounding);
   if (!mode.to.is_float()) return to_integer(mode, value);
-  if (mode.has(Mode::Saturates)) value = clamped_to_unit(value);
-  if (mode.has(Mode::Relu) && value <= 0) value = 0;
+  if (mode.has(ConvertMode::Saturates)) value = clamped_to_unit(value);
+  if (mode.has(ConvertMode::Relu) && value <= 0) value = 0;
   if (std::isnan(value)) return converted_nan(mode, value);
   const FloatFormat format = format_of(mode.to);
   bits = from_double(value, format, mode.rounding);
-  if (mode.has(Mode::Finite) && bits % format.sign() == format.infinity()) --bits;
-  return mode.has(Mode::Flushes) && mode.to.bits == 32 ? flushed(bits, kSingle) : bits;
+  if (mode.has(ConvertMode::Finite) && bits % format.sign() == format.infinity()) --bits;
+  return mode.has(ConvertMode::Flushes) && mode.to.bits == 32 ? flushed(bits, kSingle) : bits;
 }
 
-uint64_t convert_any(Mode mode, const Values& in) {
+uint64_t convert_any(ConvertMode mode, const Values& in) {
   const uint64_t first = convert_one(mode, in[0]);
   return mode.to.paired ? first << 16U | convert_one(mode, in[1]) : first;
 }
 
-Handler quick_handler(const Mode& mode) {
+Handler quick_handler(const ConvertMode& mode) {
   const Type to = mode.to;
   const Type from = mode.from;
   if (!to.is_float() && !from.is_float() && mode.flags == 0) {
@@ -108,7 +108,7 @@ Handler quick_handler(const Mode& mode) {
   if (to.is_float() && from.is_float() && to.bits + from.bits == 96 && nearest && mode.flags == 0) {
     return to.wide() ? map<cast<double, float>> : map<cast<float, double>>;
   }
-  if (to.is_float() || to.bits != 32 || from.bits != 32 || mode.flags != Mode::ToWhole)
+  if (to.is_float() || to.bits != 32 || from.bits != 32 || mode.flags != ConvertMode::ToWhole)
     return nullptr;
   if (nearest)
     return to.is_signed() ? map<float_to_integer<int32_t, false>>
@@ -129,7 +129,7 @@ uint32_t saturate_and_pack(int32_t a, int32_t b, uint32_t earlier) {
 
 void convert_and_pack(Decoder& d) {
   const Type to = d.take_type();
-  if (!d.take("sat") || to.bits > 16 || d.take_type().bits != 32) throw Lacking{};
+  if (!d.take("sat") || to.bits > 16 || d.take_type().bits != 32) throw UnsupportedCode{};
   const Handler bytes =
       to.is_signed() ? map<saturate_and_pack<int8_t>> : map<saturate_and_pack<uint8_t>>;
   const Handler halves =
@@ -146,13 +146,13 @@ void convert(Decoder& d) {
   }
   const int rounding =
       std::max(0, d.take_one_of({"rn", "rz", "rm", "rp", "rni", "rzi", "rmi", "rpi"}));
-  Mode mode{d.take_type(), d.take_type(), static_cast<Rounding>(rounding % 4), 0};
+  ConvertMode mode{d.take_type(), d.take_type(), static_cast<Rounding>(rounding % 4), 0};
   unsigned flag = 1;
   for (const char* modifier : {"ftz", "sat", "relu", "satfinite"}) {
     if (d.take(modifier)) mode.flags |= flag;
     flag *= 2;
   }
-  if (rounding >= 4) mode.flags |= Mode::ToWhole;
+  if (rounding >= 4) mode.flags |= ConvertMode::ToWhole;
   const Handler quick = quick_handler(mode);
   Op& op = emit_plain(d, quick != nullptr ? quick : each<convert_any>, mode.to, {mode.from},
                       Unit::Special);
@@ -161,7 +161,7 @@ void convert(Decoder& d) {
     // Integers and halves become floats in the ordinary pipes; the rest have a slow unit of their
     // own.
     if (mode.to.is_float() && mode.from.bits <= 32 && mode.to.bits <= 32 &&
-        !mode.has(Mode::ToWhole))
+        !mode.has(ConvertMode::ToWhole))
       op.unit = Unit::Logic;
     op.doubles =
         (mode.to.is_float() && mode.to.wide()) || (mode.from.is_float() && mode.from.wide());

@@ -23,12 +23,8 @@ void decode_instruction(Decoder& decoder) {
       decoder.has_type() && decoder.peek_type().is_float() && kFloats.count(decoder.name()) > 0;
   const Family* family = arithmetic ? &kFloats : &kOthers;
   const auto found = family->find(decoder.name());
-  if (found == family->end()) throw Lacking{};
+  if (found == family->end()) throw UnsupportedCode{};
   found->second(decoder);
-}
-
-void stop_as_unsupported(Warp& warp, const Op& op) {
-  throw Fault{Fault::Unsupported, warp.site_of(op), warp.block().program().unsupported[op.target]};
 }
 
 }  // namespace warplab::sim

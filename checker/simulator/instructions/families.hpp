@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "simulator/program/decoder.hpp"
+#include "simulator/decoder/decoder.hpp"
 
 namespace warplab::sim {
 
@@ -25,21 +25,18 @@ Family collective_family();
 Family control_family();
 Family texture_family();
 
-// Throws Lacking if no family has it.
+// Throws UnsupportedCode if no family has it.
 void decode_instruction(Decoder& decoder);
-[[noreturn]] void stop_as_unsupported(Warp& warp, const Op& op);
 
 void decode_warp_barrier(Decoder& d);
 
 // What runs printf, assert, malloc or free on the device; null for any other name.
 Handler system_call_named(const std::string& name);
 
-// For program/fuse_multiply_adds.cpp. A multiply that keeps its factors copies them to out[1] and
+// For passes/fuse_multiply_adds.cpp. A multiply that keeps its factors copies them to out[1] and
 // out[2]; a fused add has them as in[0] and in[1].
 bool can_fuse(const Op& multiply, const Op& add);
 void keep_factors(Op& multiply);
 void make_fused(Op& add, bool negate_product, bool negate_addend);
-
-uint64_t literal_bits(const ptx::Operand& literal, Type type);
 
 }  // namespace warplab::sim

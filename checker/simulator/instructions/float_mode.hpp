@@ -1,8 +1,8 @@
 // What the modifiers of a floating-point instruction ask for, at any width.
 #pragma once
 
-#include "simulator/instructions/lanewise.hpp"
-#include "simulator/instructions/small_floats.hpp"
+#include "simulator/decoder/lanewise.hpp"
+#include "simulator/program/small_floats.hpp"
 
 namespace warplab::sim {
 

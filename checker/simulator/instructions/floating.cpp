@@ -94,7 +94,7 @@ template <Arithmetic Which>
 void arithmetic(Decoder& d) {
   const FloatMode mode = take_float_mode(d, Which);
   if (Which == Arithmetic::Divide) d.take("full");
-  if (Which >= Arithmetic::Least && d.operand_count() > 3) throw Lacking{};
+  if (Which >= Arithmetic::Least && d.operand_count() > 3) throw UnsupportedCode{};
   Op& op = emit_plain(d, handler_for(mode), mode.type, {mode.type}, Unit::Float, Spread::All,
                       form_of(mode));
   op.mode = pack(mode);

@@ -1,6 +1,6 @@
 // Integer arithmetic.
+#include "simulator/decoder/lanewise.hpp"
 #include "simulator/instructions/families.hpp"
-#include "simulator/instructions/lanewise.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -165,7 +165,7 @@ enum Part : uint8_t { Low, High, Wide };
 
 Part take_part(Decoder& d) {
   const int part = d.take_one_of({"lo", "hi", "wide"});
-  if (part < 0 || (part == Wide && d.peek_type().wide())) throw Lacking{};
+  if (part < 0 || (part == Wide && d.peek_type().wide())) throw UnsupportedCode{};
   return static_cast<Part>(part);
 }
 

@@ -1,6 +1,6 @@
+#include "simulator/decoder/lanewise.hpp"
 #include "simulator/instructions/addressing.hpp"
 #include "simulator/instructions/families.hpp"
-#include "simulator/instructions/lanewise.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -15,13 +15,13 @@ T element_at(const uint8_t* bytes, size_t index) {
 template <class T, int Count>
 void load(Warp& warp, const Op& op) {
   Payload payload;
-  read_memory(warp, request_of(warp, op, Intent::Read), payload);
+  read_memory(warp, request_of(warp, op, AccessType::Read), payload);
   for (int k = 0; k < Count; ++k) {
     PerLane<Word<T>> values;
     for (int lane = 0; lane < kLanes; ++lane)
       values[lane] = to_word(element_at<T>(payload.bytes.data(), lane * Count + k));
     warp.write(op.out[k], values);
-    if (payload.spoiled != 0 || warp.garbage().any())
+    if (payload.tainted != 0 || warp.garbage().any())
       warp.garbage().load(op.out[k], payload, k * sizeof(T), sizeof(T), std::is_signed_v<T>);
   }
 }
@@ -43,7 +43,7 @@ void store(Warp& warp, const Op& op) {
     }
     if (warp.garbage().any()) warp.garbage().store(op.in[k + 1], payload, k * sizeof(T), sizeof(T));
   }
-  write_memory(warp, request_of(warp, op, Intent::Write), payload);
+  write_memory(warp, request_of(warp, op, AccessType::Write), payload);
 }
 
 template <class T>
@@ -83,10 +83,11 @@ void access(Decoder& d) {
       regs.push_back(element.name == "_" ? d.constant(0, type.wide()) : d.in(element, type));
     }
   }
-  if (regs.size() != count) throw Lacking{};
+  if (regs.size() != count) throw UnsupportedCode{};
 
   if (kLoads && address.kernel_parameter) {
-    if (address.offset < 0 || address.offset + size > d.program().parameter_size) throw Lacking{};
+    if (address.offset < 0 || address.offset + size > d.program().parameter_size)
+      throw UnsupportedCode{};
     Op& op = d.emit(handler_for(Form::Parameter, type, count), regs, {}, Unit::None, Spread::All,
                     Form::Parameter);
     op.offset = address.offset;

@@ -1,8 +1,8 @@
 // Barriers in shared memory, under cuda::barrier and cuda::pipeline. An arrival is an atomic that
 // releases, and a wait is a load that acquires, so the race check needs nothing more.
+#include "simulator/decoder/lanewise.hpp"
 #include "simulator/instructions/addressing.hpp"
 #include "simulator/instructions/families.hpp"
-#include "simulator/instructions/lanewise.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -37,12 +37,12 @@ void initialise(Warp& warp, const Op& op) {
     const State state{count, count, 0, 0};
     std::memcpy(payload.of(lane, sizeof state), &state, sizeof state);
   });
-  write_memory(warp, request_of(warp, op, Intent::Write), payload);
+  write_memory(warp, request_of(warp, op, AccessType::Write), payload);
 }
 
 void change(Warp& warp, const Op& op) {
   Payload old;
-  update_memory(warp, request_of(warp, op, Intent::Atomic), old,
+  update_memory(warp, request_of(warp, op, AccessType::Atomic), old,
                 [&](int lane, uint8_t* bytes, bool /*shared*/) {
                   State state{};
                   std::memcpy(&state, bytes, sizeof state);
@@ -62,7 +62,7 @@ void land_and_change(Warp& warp, const Op& op) {
 // in[1] is an arrival's token or, if it is narrow, the parity of a phase.
 void test_phase(Warp& warp, const Op& op) {
   Payload payload;
-  read_memory(warp, request_of(warp, op, Intent::Read), payload);
+  read_memory(warp, request_of(warp, op, AccessType::Read), payload);
   for_lanes(warp.active(), [&](int lane) {
     State state{};
     std::memcpy(&state, payload.of(lane, sizeof state), sizeof state);
@@ -106,14 +106,14 @@ void mbarrier(Decoder& d) {
     emit_on(d, 0, space, change, kReleases, {}, d.in(1, kU32)).mode =
         pack(bytes == 0 ? Change::Expect : Change::Complete);
   } else {
-    throw Lacking{};
+    throw UnsupportedCode{};
   }
 }
 
 // The inputs are the target, the source and the size. The mode is the source's offset.
 void copy_in_bulk(Warp& warp, const Op& op) {
-  Request target = request_of(warp, op, Intent::Write);
-  Request source = make_request(warp, op, Intent::Read, Space::Global, op.size, 1,
+  Request target = request_of(warp, op, AccessType::Write);
+  Request source = make_request(warp, op, AccessType::Read, Space::Global, op.size, 1,
                                 static_cast<int64_t>(op.mode));
   for_lanes(warp.active(), [&](int lane) {
     target.lanes = source.lanes = lane_bit(lane);
@@ -133,9 +133,9 @@ void decode_bulk_copy(Decoder& d) {
   ignore_cache_hints(d);
   if (!d.take("mbarrier::complete_tx::bytes") || take_space(d) != Space::Shared ||
       take_space(d) != Space::Global)
-    throw Lacking{};
+    throw UnsupportedCode{};
   const Decoder::Address source = d.address(d.operand(1), Space::Global);
-  if (source.base == kNoReg) throw Lacking{};
+  if (source.base == kNoReg) throw UnsupportedCode{};
   const Reg size = d.in(2, kU32);
   emit_access(d, copy_in_bulk, Form::Other, Space::Shared, d.address(d.operand(0), Space::Shared),
               kWidestAccess, {}, {}, {source.base, size})
@@ -144,7 +144,7 @@ void decode_bulk_copy(Decoder& d) {
 }
 
 void decode_arrival_of_copies(Decoder& d) {
-  if (!d.take("arrive")) throw Lacking{};
+  if (!d.take("arrive")) throw UnsupportedCode{};
   d.take_type();
   const Change how = d.take("noinc") ? Change::Arrive : Change::Nothing;
   emit_on(d, 0, take_space(d), land_and_change, kReleases, {}, d.constant(1)).mode = pack(how);

@@ -1,7 +1,7 @@
 // Copies, packing and unpacking, and conversions between address spaces.
+#include "simulator/decoder/lanewise.hpp"
 #include "simulator/instructions/addressing.hpp"
 #include "simulator/instructions/families.hpp"
-#include "simulator/instructions/lanewise.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -36,7 +36,8 @@ void move(Decoder& d) {
     emit_plain(d, sized<Same>(type), type, {type}, Unit::None, Spread::Moved, Form::Copy);
     return;
   }
-  if (count > Values().size() || std::min(targets.size(), sources.size()) > 1) throw Lacking{};
+  if (count > Values().size() || std::min(targets.size(), sources.size()) > 1)
+    throw UnsupportedCode{};
   const Type part{Type::Kind::Bits, static_cast<uint8_t>(type.bits / count)};
   const Unit unit = part.bits == 32 ? Unit::None : Unit::Logic;
   std::vector<Reg> parts;

@@ -26,8 +26,8 @@ class Caller {
 
   void give(uint64_t value) const {
     for (const Span span : warp_.call_of(op_).results) {
-      Request request{&op_, Intent::Write, Space::Local, static_cast<int>(std::min(span.size, 8U)),
-                      lane_bit(lane_)};
+      Request request{&op_, AccessType::Write, Space::Local,
+                      static_cast<int>(std::min(span.size, 8U)), lane_bit(lane_)};
       request.address[lane_] = warp_.frame_base() + span.offset;
       Payload payload;
       std::memcpy(payload.of(lane_, request.size), &value, request.size);
@@ -145,8 +145,7 @@ void allocate(const Caller& caller) {
   Region* region = fits ? device.memory.allocate(size, Region::Kind::Heap) : nullptr;
   if (region != nullptr) {
     device.heap_used += size;
-    region->name =
-        fmt::format("the block from malloc at line {}", launch.program().sites[caller.site()].line);
+    region->name = {ArrayName::Kind::DeviceHeap, "", launch.program().sites[caller.site()]};
   }
   caller.give(region != nullptr ? region->base : 0);
 }
@@ -161,10 +160,8 @@ void release(const Caller& caller) {
     launch.memory().release(*region);
   } else if (address != 0) {
     caller.block().report(
-        caller.warp(), caller.lane(), Kind::OutOfBounds, caller.site(), [](Finding& finding) {
-          finding.message =
-              "frees a pointer that did not come from malloc on the device, or frees it twice";
-        });
+        caller.warp(), caller.lane(), FindingKind::OutOfBounds, caller.site(),
+        [](LaunchFinding& finding) { finding.details = finding::Simple::BadFreeOnDevice; });
   }
 }
 
@@ -185,7 +182,7 @@ void fail_assertion(Warp& warp, const Op& op) {
                         caller.text_at(caller.argument(3)), place.x, place.y, place.z, thread.x,
                         thread.y, thread.z, caller.text_at(caller.argument(0)));
   });
-  throw Fault{Fault::Assert, warp.site_of(op), text};
+  throw Fault{Fault::Assert, warp.site_of(op), {}, text};
 }
 
 }  // namespace

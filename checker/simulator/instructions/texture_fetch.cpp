@@ -1,14 +1,14 @@
 // tex and tld4. machine/texture.cpp does the sampling.
 #include <fmt/format.h>
 
+#include "simulator/decoder/lanewise.hpp"
 #include "simulator/instructions/families.hpp"
-#include "simulator/instructions/lanewise.hpp"
 #include "simulator/machine/memory_access.hpp"
 
 namespace warplab::sim {
 namespace {
 
-struct Mode {
+struct FetchMode {
   uint8_t dimensions;
   bool layered;
   bool by_index;
@@ -27,17 +27,14 @@ Bound look_up(Warp& warp, const Op& op, int lane) {
   Region* memory =
       found != textures.end() ? block.global_region(found->second.address, 1) : nullptr;
   if (memory != nullptr) return {&found->second, memory};
-  block.report(warp, lane, Kind::OutOfBounds, warp.site_of(op), [&](Finding& finding) {
-    finding.message =
-        found != textures.end()
-            ? "fetches from a texture whose memory has been freed. Free it after the last use"
-            : "fetches from something that is not a texture object. Check that "
-              "cudaCreateTextureObject succeeded, and that the object has not been destroyed";
+  block.report(warp, lane, FindingKind::OutOfBounds, warp.site_of(op), [&](LaunchFinding& finding) {
+    finding.details =
+        found != textures.end() ? finding::Simple::FreedTexture : finding::Simple::NotATexture;
   });
   throw Fault{Fault::IllegalAddress};
 }
 
-Sample sample_for(Warp& warp, const Op& op, const Mode& mode, const Bound& bound, int lane) {
+Sample sample_for(Warp& warp, const Op& op, const FetchMode& mode, const Bound& bound, int lane) {
   const int first = mode.layered ? 2 : 1;
   std::array<float, 3> at{};
   std::array<int, 3> index{};
@@ -66,11 +63,11 @@ void spoil_if_unwritten(Warp& warp, const Op& op, const Bound& bound, const Samp
       const Origin origin{address,
                           warp.site_of(op),
                           static_cast<uint16_t>(warp.thread(lane)),
-                          Origin::Source::Global,
+                          GarbageSource::Global,
                           true,
                           sampled.texels > 1,
                           false};
-      warp.garbage().spoil(op.out[channel], lane, ~0U, origin);
+      warp.garbage().taint(op.out[channel], lane, ~0U, origin);
     }
   }
 }
@@ -78,21 +75,21 @@ void spoil_if_unwritten(Warp& warp, const Op& op, const Bound& bound, const Samp
 // So that a kernel that writes the memory under its own texture is seen to race.
 void announce_reads(Warp& warp, const Fetch& fetched, Region& memory) {
   for (int i = 0; i < fetched.texels; ++i) {
-    Request request{fetched.op, Intent::Read, Space::Global, fetched.texel_size, 0};
+    Request request{fetched.op, AccessType::Read, Space::Global, fetched.texel_size, 0};
     for_lanes(fetched.lanes, [&](int lane) {
       request.address[lane] = fetched.address[lane][i];
       if (request.address[lane] != 0) request.lanes |= lane_bit(lane);
     });
     if (request.lanes != 0)
-      warp.block().tell(&Observer::on_access, warp,
-                        Access{request, memory, request.lanes, nullptr});
+      warp.block().notify(&Observer::on_access, warp,
+                          Access{request, memory, request.lanes, nullptr});
   }
 }
 
 void run_fetch(Warp& warp, const Op& op) {
-  const auto mode = mode_of<Mode>(op);
+  const auto mode = mode_of<FetchMode>(op);
   for (int i = 0; i < op.ins; ++i)
-    warp.garbage().check_use(op, op.in[i], warp.active(), Garbage::Use::Address);
+    warp.garbage().check_use(op, op.in[i], warp.active(), GarbageUse::Address);
   for (Mask left = warp.active(); left != 0;) {
     const Bound bound = look_up(warp, op, first_lane(left));
     const uint64_t object = warp.input(op, 0, first_lane(left));
@@ -112,7 +109,7 @@ void run_fetch(Warp& warp, const Op& op) {
       if (!bound.memory->all_written) spoil_if_unwritten(warp, op, bound, sampled, lane);
     });
     left &= ~fetched.lanes;
-    warp.block().tell(&Observer::on_fetch, warp, fetched, *bound.memory);
+    warp.block().notify(&Observer::on_fetch, warp, fetched, *bound.memory);
     if (bound.memory->kind != Region::Kind::Array) announce_reads(warp, fetched, *bound.memory);
   }
 }
@@ -124,17 +121,17 @@ void texture(Decoder& d) {
   const int detail = d.take_one_of({"base", "level", "grad"});
   if (geometry < 0 || !d.take("v4") || d.take_type().bits != 32 ||
       d.operand_count() > 2U + std::max(detail, 0))
-    throw Lacking{};
+    throw UnsupportedCode{};
   const Type coordinate = d.take_type();
-  const Mode mode{static_cast<uint8_t>(geometry % 3 + 1), geometry >= 3, !coordinate.is_float(),
-                  static_cast<int8_t>(channel)};
+  const FetchMode mode{static_cast<uint8_t>(geometry % 3 + 1), geometry >= 3,
+                       !coordinate.is_float(), static_cast<int8_t>(channel)};
 
   const std::vector<ptx::Operand>& address = d.operand(1).parts;
-  if (address.size() != 2) throw Lacking{};
+  if (address.size() != 2) throw UnsupportedCode{};
   const std::vector<ptx::Operand> coordinates =
       address[1].parts.empty() ? std::vector{address[1]} : address[1].parts;
   const size_t count = mode.dimensions + (mode.layered ? 1 : 0);
-  if (coordinates.size() < count) throw Lacking{};
+  if (coordinates.size() < count) throw UnsupportedCode{};
   std::vector<Reg> ins{d.in(address[0], kU64)};
   for (size_t i = 0; i < count; ++i)
     ins.push_back(d.in(coordinates[i], mode.layered && i == 0 ? kU32 : coordinate));

@@ -1,6 +1,6 @@
 // The "video" instructions, on a word, its two halves or its four bytes.
+#include "simulator/decoder/lanewise.hpp"
 #include "simulator/instructions/families.hpp"
-#include "simulator/instructions/lanewise.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -21,7 +21,7 @@ enum class Operation : uint8_t {
 };
 enum class Then : uint8_t { Nothing, Add, Least, Greatest };
 
-struct Mode {
+struct VideoMode {
   Operation operation;
   Then then;  // what is done with the third input
   uint8_t bits;
@@ -41,7 +41,7 @@ Exact apply(Operation operation, Exact a, Exact b) {
                                 : static_cast<Exact>(truths[index - numbers.size()]);
 }
 
-uint64_t video(Mode mode, const Values& in) {
+uint64_t video(VideoMode mode, const Values& in) {
   Exact total = mode.then == Then::Nothing ? 0 : exact(in[2], {mode.result, 32});
   for (unsigned shift = 0; shift < 32; shift += mode.bits) {
     Exact value = apply(mode.operation, exact(in[0] >> shift, {mode.a, mode.bits}),
@@ -57,12 +57,12 @@ uint64_t video(Mode mode, const Values& in) {
 
 template <Operation Which>
 void decode(Decoder& d) {
-  Mode mode{Which};
+  VideoMode mode{Which};
   mode.bits = d.name().back() == '4' ? 8 : 16;
   if (d.name().back() > '4') mode.bits = 32;
   if (Which == Operation::Equal) {
     const int relation = d.take_one_of({"eq", "ne", "lt", "le", "gt", "ge"});
-    if (relation < 0) throw Lacking{};
+    if (relation < 0) throw UnsupportedCode{};
     mode.operation = static_cast<Operation>(static_cast<int>(Which) + relation);
   } else {
     mode.result = d.take_type().kind;

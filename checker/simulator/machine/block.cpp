@@ -7,7 +7,7 @@ namespace {
 
 using Stop = Warp::Stop;
 
-constexpr uint64_t kWorkBetweenLooks = 1 << 16;
+constexpr uint64_t kWorkBetweenChecks = 1 << 16;
 
 }  // namespace
 
@@ -15,9 +15,9 @@ Block::Block(Launch& launch)
     : launch_(launch),
       shared_(program().dynamic_shared_offset + shape().dynamic_shared),
       shared_written_(shared_.size()),
-      journal_(launch.journal()),
+      undo_log_(launch.undo_log()),
       ordering_(launch.releases(), static_cast<int>(shape().block.count())),
-      tallies_(program().ops.size()) {
+      op_counts_(program().ops.size()) {
   for (const SharedArray& array : program().shared_arrays) {
     const uint32_t offset = array.span.offset;
     Region region{Region::Kind::Shared, shared_address(shared_arrays_.size(), offset),
@@ -41,9 +41,9 @@ void Block::start(uint64_t index) {
   if (!shared_origins_.empty()) shared_origins_.clear();
   barriers_ = {};
   work_ = work_at_progress_ = 0;
-  next_look_ = kWorkBetweenLooks;
+  next_progress_check_ = kWorkBetweenChecks;
   ordering_.start_block(index);
-  tell(&Observer::on_block_start);
+  notify(&Observer::on_block_start);
   for (Warp& warp : warps_) warp.start();
   stops_.assign(warps_.size(), Stop::Preempted);
 }
@@ -63,7 +63,7 @@ bool Block::run() {
       return static_cast<size_t>(std::count(stops_.begin(), stops_.end(), stop));
     };
     if (count(Stop::Exited) == warps_.size()) {
-      tell(&Observer::on_block_end);
+      notify(&Observer::on_block_end);
       return true;
     }
     if (release_barriers()) {
@@ -92,16 +92,12 @@ Region* Block::global_region(uint64_t address, uint64_t bytes) {
   return recent_regions_[next_recent_++ % recent_regions_.size()] = region;
 }
 
-void Block::look_for_progress(Warp& warp, const Op& op) {
-  next_look_ = work_ + kWorkBetweenLooks;
-  if (work_ > launch_.care().block_budget) throw Fault{Fault::OverBudget};
-  if (launch_.still_patient(work_, work_ - work_at_progress_)) return;
-  report(warp, first_lane(warp.active()), Kind::NoProgress, warp.site_of(op),
-         [&](Finding& finding) {
-           finding.message =
-               "is still in this loop after hundreds of millions of steps. Check that the loop's "
-               "condition can become false, and that what it waits for can happen";
-         });
+void Block::check_progress(Warp& warp, const Op& op) {
+  next_progress_check_ = work_ + kWorkBetweenChecks;
+  if (work_ > launch_.options().block_budget) throw Fault{Fault::OverBudget};
+  if (launch_.may_continue(work_, work_ - work_at_progress_)) return;
+  report(warp, first_lane(warp.active()), FindingKind::NoProgress, warp.site_of(op),
+         [&](LaunchFinding& finding) { finding.details = finding::Simple::EndlessLoop; });
   throw Fault{Fault::Endless};
 }
 

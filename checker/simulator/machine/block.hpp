@@ -5,8 +5,8 @@
 #include <memory>
 #include <unordered_map>
 
-#include "simulator/checks/ordering.hpp"
 #include "simulator/machine/launch.hpp"
+#include "simulator/machine/ordering.hpp"
 #include "simulator/machine/warp.hpp"
 
 namespace warplab::sim {
@@ -32,9 +32,9 @@ class Block {
   const LaunchShape& shape() const { return launch_.shape(); }
   uint64_t index() const { return index_; }
   Ordering& ordering() { return ordering_; }
-  Tally* tallies() { return tallies_.data(); }
+  OpCount* op_counts() { return op_counts_.data(); }
   uint64_t work() const { return work_; }
-  Journal::Cursor& journal() { return journal_; }
+  UndoLog::Cursor& undo_log() { return undo_log_; }
 
   // The array in whose stretch of addresses this one lies, or null.
   Region* shared_array_near(uint64_t address);
@@ -44,7 +44,7 @@ class Block {
   std::unordered_map<uint32_t, Origin>& shared_origins() { return shared_origins_; }
 
   template <class... Parameters, class... Arguments>
-  void tell(void (Observer::*event)(Parameters...), Arguments&&... arguments) {
+  void notify(void (Observer::*event)(Parameters...), Arguments&&... arguments) {
     for (const std::unique_ptr<Observer>& observer : observers_) ((*observer).*event)(arguments...);
   }
 
@@ -55,15 +55,15 @@ class Block {
   void add_work(uint64_t amount) { work_ += amount; }
   void spend(Warp& warp, const Op& op, uint64_t amount) {
     work_ += amount;
-    if (work_ >= next_look_) look_for_progress(warp, op);
+    if (work_ >= next_progress_check_) check_progress(warp, op);
   }
   void note_progress() { work_at_progress_ = work_; }
 
-  // `describe` is called for a line's first finding only. Its message goes on from "thread 3 of
-  // block 0 ".
+  // `describe` fills in the details, and is called only for a line's first finding of that kind.
   template <class Describe>
-  void report(const Warp& warp, int lane, Kind kind, Site site, Describe describe, Site other = 0) {
-    if (Finding* finding = launch_.note_finding(kind, site, other, index_, warp.thread(lane)))
+  void report(const Warp& warp, int lane, FindingKind kind, Site site, Describe describe,
+              Site other = 0) {
+    if (LaunchFinding* finding = launch_.note_finding(kind, site, other, index_, warp.thread(lane)))
       describe(*finding);
   }
 
@@ -76,7 +76,7 @@ class Block {
   bool release_barriers();
   bool release_if_complete(uint32_t id);
   void check_same_barrier(Mask waiting, bool stuck);
-  void look_for_progress(Warp& warp, const Op& op);
+  void check_progress(Warp& warp, const Op& op);
 
   Launch& launch_;
   uint64_t index_ = 0;
@@ -86,16 +86,16 @@ class Block {
   std::unordered_map<uint32_t, Origin> shared_origins_;  // of garbage that was stored, by byte
   std::array<Region*, 4> recent_regions_{};
   size_t next_recent_ = 0;
-  Journal::Cursor journal_;
+  UndoLog::Cursor undo_log_;
   Ordering ordering_;
-  std::vector<Tally> tallies_;
+  std::vector<OpCount> op_counts_;
   std::deque<Warp> warps_;
   std::vector<Warp::Stop> stops_;
   std::array<Barrier, kBarriers> barriers_;
   std::vector<std::unique_ptr<Observer>> observers_;
   uint64_t work_ = 0;
   uint64_t work_at_progress_ = 0;
-  uint64_t next_look_ = 0;
+  uint64_t next_progress_check_ = 0;
 };
 
 }  // namespace warplab::sim

@@ -1,5 +1,4 @@
 // A warp counts as having reached a barrier when all its living lanes wait at it.
-#include <fmt/format.h>
 
 #include "simulator/machine/block.hpp"
 
@@ -9,7 +8,7 @@ bool Block::arrive(Warp& warp, const Op& op, uint32_t id, uint32_t threads) {
   barriers_[id].threads = threads;
   if (static_cast<BarrierKind>(op.mode & kBarrierKindBits) != BarrierKind::Arrive) return true;
   launch_.require_order();
-  tell(&Observer::on_partial_sync);
+  notify(&Observer::on_partial_sync);
   ordering_.arrive(id, warp.index());
   barriers_[id].arrived |= lane_bit(warp.index());
   release_if_complete(id);
@@ -45,11 +44,11 @@ bool Block::release_if_complete(uint32_t id) {
 
   if (barrier.threads == 0) check_same_barrier(waiting, false);
   if (waiting == living && barrier.arrived == 0) {
-    tell(&Observer::on_block_barrier);
+    notify(&Observer::on_block_barrier);
     ordering_.block_barrier();
   } else {
     launch_.require_order();
-    tell(&Observer::on_partial_sync);
+    notify(&Observer::on_partial_sync);
     ordering_.named_barrier(id, waiting);
   }
   barrier.arrived = 0;
@@ -60,7 +59,7 @@ bool Block::release_if_complete(uint32_t id) {
     for (const Warp::Path& path : warps_[i].paths()) {
       const Op& op = program().ops[path.pc];
       if (op.outs == 0) continue;
-      warps_[i].garbage().check_use(op, op.in[2], path.lanes, Garbage::Use::Branch);
+      warps_[i].garbage().check_use(op, op.in[2], path.lanes, GarbageUse::Branch);
       threads += lane_count(path.lanes);
       votes += lane_count(path.lanes & mask_of(warps_[i].lanes<uint32_t>(op.in[2])));
     }
@@ -78,18 +77,13 @@ void Block::check_same_barrier(Mask waiting, bool stuck) {
   const auto complain = [&](const Warp& warp, const Warp::Path& path) {
     const Site site = first_warp->site_of(*first);
     const Site other = warp.site_of(path);
-    const auto describe = [&](Finding& finding) {
+    const auto describe = [&](LaunchFinding& finding) {
       finding.other = {other, index_, warp.thread(first_lane(path.lanes))};
-      finding.message =
-          (&path == first
-               ? std::string("waits at this barrier for threads that never come")
-               : fmt::format("waits at this barrier while {} waits at another, at {}",
-                             launch_.describe(*finding.other), launch_.describe(other, site))) +
-          ". Every thread of a block must reach the same __syncthreads(): take it out of the "
-          "branch, "
-          "or give all threads the same number of turns of the loop";
+      finding.details = &path == first ? finding::Simple::BarrierNeverReached
+                                       : finding::Simple::DifferentBarriers;
     };
-    report(*first_warp, first_lane(first->lanes), Kind::BarrierDivergence, site, describe, other);
+    report(*first_warp, first_lane(first->lanes), FindingKind::BarrierDivergence, site, describe,
+           other);
   };
   for (const Warp& warp : warps_) {
     if (!has_lane(waiting, warp.index())) continue;

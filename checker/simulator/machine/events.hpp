@@ -1,6 +1,7 @@
 // What the machine tells its observers. Each check and counter is one.
 #pragma once
 
+#include "model/findings/finding.hpp"
 #include "simulator/machine/region.hpp"
 #include "simulator/program/op.hpp"
 
@@ -9,12 +10,10 @@ namespace warplab::sim {
 template <class T>
 using PerLane = std::array<T, kLanes>;
 
-enum class Intent : uint8_t { Read, Write, Atomic };
-
 // One memory instruction of one warp, in one space, before any address has been checked.
 struct Request {
   const Op* op;
-  Intent intent;
+  AccessType type;
   Space space;
   int size;
   Mask lanes;

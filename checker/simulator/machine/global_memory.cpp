@@ -4,7 +4,6 @@
 
 #include <cstdlib>
 
-#include "simulator/machine/geometry.hpp"
 #include "simulator/program/program.hpp"
 
 namespace warplab::sim {
@@ -28,14 +27,14 @@ bool takes_device_memory(Kind kind) { return kind != Kind::Pinned && kind != Kin
 
 }  // namespace
 
-Zeros::Zeros(size_t size) {
+ZeroedMemory::ZeroedMemory(size_t size) {
   void* memory = size < kWorthMapping ? std::calloc(size + 1, 1)
                                       : mmap(nullptr, size, PROT_READ | PROT_WRITE,
                                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory != MAP_FAILED) memory_ = {static_cast<uint8_t*>(memory), Release{size}};
 }
 
-void Zeros::Release::operator()(uint8_t* memory) const {
+void ZeroedMemory::Release::operator()(uint8_t* memory) const {
   if (size < kWorthMapping) {
     std::free(memory);
   } else {
@@ -44,13 +43,13 @@ void Zeros::Release::operator()(uint8_t* memory) const {
 }
 
 Region* GlobalMemory::allocate(uint64_t size, Kind kind) {
-  if (size > (takes_device_memory(kind) ? bytes_free() : limits::kMemorySize)) return nullptr;
+  if (size > (takes_device_memory(kind) ? bytes_free() : capacity_)) return nullptr;
   Allocation allocation{{kind, next_address_, size}};
   Region& region = allocation.region;
   region.serial = ++allocations_made_ << 32U;
   const bool on_host = region.host_can_reach();
-  allocation.data = Zeros(size + (on_host ? 3 * kHostGap : 0));
-  if (!on_host) allocation.written = Zeros(size);
+  allocation.data = ZeroedMemory(size + (on_host ? 3 * kHostGap : 0));
+  if (!on_host) allocation.written = ZeroedMemory(size);
   if (allocation.data.get() == nullptr || (!on_host && allocation.written.get() == nullptr))
     return nullptr;
 
@@ -75,8 +74,8 @@ Region* GlobalMemory::allocate(uint64_t size, Kind kind) {
 
 Region* GlobalMemory::register_host(void* memory, uint64_t size) {
   const auto base = reinterpret_cast<uint64_t>(memory);
-  allocations_[base] = {
-      {Kind::Registered, base, size, static_cast<uint8_t*>(memory), nullptr, true}};
+  allocations_[base] = {{Kind::Registered, base, size, static_cast<uint8_t*>(memory)}};
+  allocations_[base].region.all_written = true;
   return &allocations_[base].region;
 }
 
@@ -85,8 +84,8 @@ void GlobalMemory::release(Region& region) {
   region.freed = true;
   region.last_store = nullptr;
   Allocation& allocation = allocations_.at(region.base);
-  allocation.data = Zeros();
-  allocation.written = Zeros();
+  allocation.data = ZeroedMemory();
+  allocation.written = ZeroedMemory();
 }
 
 void GlobalMemory::release_all() {
@@ -123,7 +122,7 @@ const Region* GlobalMemory::nearest(uint64_t address) const {
 
 uint64_t GlobalMemory::bytes_free() const {
   const uint64_t used = kUsedByTheDriver + bytes_used_;
-  return used < limits::kMemorySize ? limits::kMemorySize - used : 0;
+  return used < capacity_ ? capacity_ - used : 0;
 }
 
 }  // namespace warplab::sim

@@ -9,12 +9,12 @@
 
 namespace warplab::sim {
 
-// Zeros that take host memory only where they are touched.
-class Zeros {
+// Bytes that start as zero, and take up host memory only where they are touched.
+class ZeroedMemory {
  public:
-  Zeros() = default;
+  ZeroedMemory() = default;
   // Null if the host refuses.
-  explicit Zeros(size_t size);
+  explicit ZeroedMemory(size_t size);
 
   uint8_t* get() const { return memory_.get(); }
 
@@ -28,6 +28,8 @@ class Zeros {
 
 class GlobalMemory {
  public:
+  explicit GlobalMemory(uint64_t capacity) : capacity_(capacity) {}
+
   // Null if the device is full. The host cannot follow the address, unless the kind says it can.
   Region* allocate(uint64_t size, Region::Kind kind);
   Region* register_host(void* memory, uint64_t size);
@@ -45,10 +47,11 @@ class GlobalMemory {
  private:
   struct Allocation {
     Region region;
-    Zeros data;
-    Zeros written;
+    ZeroedMemory data;
+    ZeroedMemory written;
   };
 
+  uint64_t capacity_;
   std::map<uint64_t, Allocation> allocations_;
   uint64_t next_address_ = 0x2000'0000'0000;
   uint64_t bytes_used_ = 0;

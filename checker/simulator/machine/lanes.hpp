@@ -9,14 +9,6 @@
 
 namespace warplab::sim {
 
-template <class To, class From>
-To bit_cast(const From& from) {
-  static_assert(sizeof(To) == sizeof(From));
-  To to;
-  std::memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof(To));
-  return to;
-}
-
 template <class T>
 inline constexpr PerLane<T> kLaneBits = [] {
   PerLane<T> bits{};

@@ -1,11 +1,8 @@
 #include "simulator/machine/launch.hpp"
 
-#include <fmt/format.h>
-
 #include <list>
 
 #include "simulator/machine/block.hpp"
-#include "support/files.hpp"
 #include "support/parallel.hpp"
 
 namespace warplab::sim {
@@ -19,12 +16,12 @@ struct Abandoned {};
 }  // namespace
 
 Launch::Launch(Device& device, const Program& program, LaunchShape shape, Region& parameters,
-               Care care)
+               AttemptOptions options)
     : device_(device),
       program_(program),
       shape_(shape),
       parameters_(parameters),
-      care_(std::move(care)) {}
+      options_(std::move(options)) {}
 
 Launch::~Launch() = default;
 
@@ -42,8 +39,8 @@ void Launch::run(const std::vector<uint64_t>& sample) {
   }
   spent_ = first.work();
   uint64_t ops = 0;
-  for (const Tally& tally : tallies()) ops += tally.warps;
-  if (care_.in_order || device_.host_threads == 1 || count < 3 || ops * count < kWorthThreads) {
+  for (const OpCount& op_count : op_counts()) ops += op_count.warps;
+  if (options_.in_order || device_.host_threads == 1 || count < 3 || ops * count < kWorthThreads) {
     run_in_order(nullptr, count);
   } else {
     run_in_parallel(count);
@@ -52,10 +49,11 @@ void Launch::run(const std::vector<uint64_t>& sample) {
 
 // A block that waits for another stays, while as many start as a GPU would hold at once.
 void Launch::run_in_order(Block* waiting_block, uint64_t count) {
+  const DeviceSpec& spec = device_.spec;
   const uint64_t resident =
-      limits::kMultiprocessors * std::min<uint64_t>(limits::kBlocksPerMultiprocessor,
-                                                    limits::kThreadsPerMultiprocessor /
-                                                        round_up(shape_.block.count(), kLanes));
+      spec.multiprocessors *
+      std::min<uint64_t>(spec.blocks_per_multiprocessor,
+                         spec.threads_per_multiprocessor / round_up(shape_.block.count(), kLanes));
   std::list<Block*> waiting;
   std::vector<Block*> idle;
   if (waiting_block != nullptr) {
@@ -63,7 +61,7 @@ void Launch::run_in_order(Block* waiting_block, uint64_t count) {
   } else {
     idle.push_back(blocks_[0].get());
   }
-  const auto more = [&] { return next_ < count && spent_ < care_.budget; };
+  const auto more = [&] { return next_ < count && spent_ < options_.budget; };
   while (more() || !waiting.empty()) {
     // Doubling keeps the work of going round the waiting blocks in proportion.
     for (size_t n = waiting.size() + 1; n > 0 && more() && waiting.size() < resident; --n) {
@@ -107,7 +105,7 @@ void Launch::run_in_parallel(uint64_t count) {
       return;
     } catch (const Fault&) {
       abandoned_ = true;
-      throw Retry{{true}};
+      throw Retry{Retry::Reason::NeedsOrder};
     } catch (...) {
       abandoned_ = true;
       throw;
@@ -119,26 +117,27 @@ void Launch::run_in_parallel(uint64_t count) {
 }
 
 void Launch::require_order() {
-  if (parallel_) throw Retry{{true}};
-  care_.in_order = true;
+  if (parallel_) throw Retry{Retry::Reason::NeedsOrder};
+  options_.in_order = true;
 }
 
 void Launch::require_last_attempt() {
-  if (!care_.watch_all_reads) throw Retry{{true, true}};
+  if (!options_.watch_all_reads) throw Retry{Retry::Reason::CannotBeUndone};
 }
 
-Finding* Launch::note_finding(Kind kind, Site site, Site other, uint64_t block, int thread) {
+LaunchFinding* Launch::note_finding(FindingKind kind, Site site, Site other, uint64_t block,
+                                    int thread) {
   require_order();
-  return findings_.note(kind, {site, block, thread}, other);
+  return findings_.add(kind, {site, block, thread}, other);
 }
 
-bool Launch::still_patient(uint64_t work, uint64_t work_without_progress) {
+bool Launch::may_continue(uint64_t work, uint64_t work_without_progress) {
   if (abandoned_) throw Abandoned{};
   // In parallel, give up sooner: the whole wait would have to be made again in order.
-  // So does a rehearsal, whose verdict on progress is not used.
-  const uint64_t haste = (parallel_ ? 4 : 1) * (program_.debug ? 8 : 1);
-  if (device_.longest_block > 0 && work * haste >= device_.longest_block) return false;
-  return work_without_progress * std::max(waiting_blocks_, haste) < device_.patience;
+  // So does the run of a -G build, whose verdict on progress is not used.
+  const uint64_t factor = (parallel_ ? 4 : 1) * (program_.debug ? 8 : 1);
+  if (device_.block_work_limit > 0 && work * factor >= device_.block_work_limit) return false;
+  return work_without_progress * std::max(waiting_blocks_, factor) < device_.stall_limit;
 }
 
 void Launch::print(uint64_t block, const std::string& text) {
@@ -152,32 +151,18 @@ std::string Launch::printed() const {
   return text;
 }
 
-std::vector<Tally> Launch::tallies() const {
-  std::vector<Tally> sum(program_.ops.size());
+std::vector<OpCount> Launch::op_counts() const {
+  std::vector<OpCount> sum(program_.ops.size());
   for (const std::unique_ptr<Block>& block : blocks_) {
-    for (size_t i = 0; i < sum.size(); ++i) sum[i] += block->tallies()[i];
+    for (size_t i = 0; i < sum.size(); ++i) sum[i] += block->op_counts()[i];
   }
   return sum;
 }
 
-std::string Launch::describe(const Party& party) const {
-  return fmt::format("thread {} of block {}", shape_.block.name_of(party.thread),
-                     shape_.grid.name_of(party.block));
-}
-
-std::string Launch::describe(Site site, Site from) const {
-  const SourceLine& place = program_.sites[site];
-  if (site == from) return "this same line";
-  if (place.file == program_.sites[from].file) return fmt::format("line {}", place.line);
-  return fmt::format("{}:{}", fs::path(place.file).filename().string(), place.line);
-}
-
-std::string Launch::describe(const Region& region) const {
-  if (region.name.empty() && region.find_name) region.name = region.find_name();
-  const std::string& name = region.name;
-  if (region.kind == Region::Kind::Shared) return fmt::format("the shared array `{}`", name);
-  if (name.empty()) return "an allocation";
-  return name.find(' ') == std::string::npos ? fmt::format("`{}`", name) : name;
+ThreadLocation Launch::location_of(const ThreadAtSite& thread) const {
+  const SourceLine& place = program_.sites[thread.site != 0 ? thread.site : program_.kernel_site];
+  return {place.file, place.line, shape_.grid.coordinates_of(thread.block),
+          shape_.block.coordinates_of(thread.thread)};
 }
 
 }  // namespace warplab::sim

@@ -1,9 +1,9 @@
 // One attempt to run a grid.
 //
-// An attempt is hopeful: it spreads blocks over cores, and keeps no record of reads from memory
+// An attempt is optimistic: it spreads blocks over cores, and keeps no record of reads from memory
 // that it has not seen written. Whatever makes either unsound (a finding, a global atomic, a write
-// to memory that was read) throws Retry; the attempt is then undone and made again with more
-// care. So results and reports are always those of running the blocks in order.
+// to memory that was read) throws Retry. The attempt is then undone, and made again with safer
+// options. So results and reports are always those of running the blocks in order.
 #pragma once
 
 #include <atomic>
@@ -12,11 +12,12 @@
 #include <mutex>
 #include <set>
 
-#include "simulator/checks/findings.hpp"
-#include "simulator/checks/ordering.hpp"
+#include "model/gpu/device_spec.hpp"
+#include "simulator/machine/findings.hpp"
 #include "simulator/machine/geometry.hpp"
-#include "simulator/machine/journal.hpp"
+#include "simulator/machine/ordering.hpp"
 #include "simulator/machine/texture.hpp"
+#include "simulator/machine/undo_log.hpp"
 
 namespace warplab::sim {
 
@@ -29,12 +30,12 @@ struct LaunchShape {
 };
 
 // How often an op ran, and for how many lanes in all.
-struct Tally {
+struct OpCount {
   uint64_t warps = 0;
   uint64_t lanes = 0;
   uint64_t by_first_warp = 0;
 
-  Tally& operator+=(const Tally& other) {
+  OpCount& operator+=(const OpCount& other) {
     warps += other.warps;
     lanes += other.lanes;
     by_first_warp += other.by_first_warp;
@@ -57,32 +58,50 @@ struct Fault {
 
   Cause cause;
   Site site = 0;
-  std::string what;
+  Feature feature;          // for Unsupported
+  std::string assert_text;  // for Assert: what CUDA prints
 };
 
-struct Care {
+struct AttemptOptions {
   bool in_order = false;
   bool watch_all_reads = false;
   std::set<const Region*> watched_reads;
-  // For a run that need not be whole: no block starts after this much work, and none may do more
-  // than `block_budget`. It must be in order.
+  // No block starts after this much work in all, and none may do more than `block_budget`.
   uint64_t budget = ~uint64_t{0};
   uint64_t block_budget = ~uint64_t{0};
+
+  // For a run that need not be whole.
+  static AttemptOptions with_budget(uint64_t all_blocks, uint64_t one_block) {
+    AttemptOptions options;
+    options.in_order = true;
+    options.budget = all_blocks;
+    options.block_budget = one_block;
+    return options;
+  }
 };
 
 struct Retry {
-  Care more;
+  enum class Reason : uint8_t {
+    NeedsOrder,
+    CannotBeUndone,  // so the next attempt must be one that never needs a retry
+    WriteAfterUnwatchedRead,
+  };
+  Reason reason;
+  const Region* region = nullptr;  // that was written
 };
 
 struct Device {
   static constexpr uint64_t kUsualHeapSize = 8 << 20;
 
+  explicit Device(const DeviceSpec& limits) : spec(limits), memory(limits.memory_bytes) {}
+
+  const DeviceSpec& spec;
   GlobalMemory memory;
   std::map<uint64_t, Texture> textures;
   uint64_t heap_size = kUsualHeapSize;
   uint64_t heap_used = 0;
-  uint64_t patience = 0;       // see environment.hpp
-  uint64_t longest_block = 0;  // see hooks.hpp
+  uint64_t stall_limit = 0;       // see simulator_environment.hpp
+  uint64_t block_work_limit = 0;  // see simulator_hooks.hpp
   int host_threads = 1;
 };
 
@@ -90,7 +109,8 @@ class Launch {
  public:
   using Observers = std::vector<std::unique_ptr<Observer>>;
 
-  Launch(Device& device, const Program& program, LaunchShape shape, Region& parameters, Care care);
+  Launch(Device& device, const Program& program, LaunchShape shape, Region& parameters,
+         AttemptOptions options);
   Launch(const Launch&) = delete;
   Launch& operator=(const Launch&) = delete;
   ~Launch();
@@ -105,8 +125,8 @@ class Launch {
   const Program& program() const { return program_; }
   const LaunchShape& shape() const { return shape_; }
   Region& parameters() { return parameters_; }
-  const Care& care() const { return care_; }
-  Journal& journal() { return journal_; }
+  const AttemptOptions& options() const { return options_; }
+  UndoLog& undo_log() { return undo_log_; }
   Releases& releases() { return releases_; }
   Findings& findings() { return findings_; }
   uint64_t blocks_run() const { return next_; }
@@ -114,21 +134,18 @@ class Launch {
 
   // Call before anything whose effect depends on the order of blocks.
   void require_order();
-  // Call before anything that the journal cannot undo.
+  // Call before anything that the undo log cannot undo.
   void require_last_attempt();
 
   // Null if that line has such a finding already.
-  Finding* note_finding(Kind kind, Site site, Site other, uint64_t block, int thread);
-  bool still_patient(uint64_t work, uint64_t work_without_progress);
+  LaunchFinding* note_finding(FindingKind kind, Site site, Site other, uint64_t block, int thread);
+  bool may_continue(uint64_t work, uint64_t work_without_progress);
   void print(uint64_t block, const std::string& text);
 
-  std::string describe(const Party& party) const;
-  // "line 12", with the file's name if it is not that of `from`.
-  std::string describe(Site site, Site from) const;
-  std::string describe(const Region& region) const;
+  ThreadLocation location_of(const ThreadAtSite& thread) const;
 
   std::string printed() const;
-  std::vector<Tally> tallies() const;
+  std::vector<OpCount> op_counts() const;
 
  private:
   Block& add_block();
@@ -142,9 +159,9 @@ class Launch {
   const Program& program_;
   LaunchShape shape_;
   Region& parameters_;
-  Care care_;
+  AttemptOptions options_;
   std::vector<uint64_t> sample_;
-  Journal journal_;
+  UndoLog undo_log_;
   Releases releases_;
   Findings findings_;
   std::vector<std::unique_ptr<Block>> blocks_;

@@ -62,7 +62,7 @@ void LocalMemory::read(const Request& request, Mask lanes, Payload& payload, Ori
       garbage |= has_lane(words_[at / 4].written[at % 4], lane) ? 0 : lane_bit(i);
     }
     if (garbage == 0) return;
-    payload.spoiled |= lane_bit(lane);
+    payload.tainted |= lane_bit(lane);
     payload.garbage_bytes[lane] = garbage;
     const uint64_t first = request.address[lane] + first_lane(garbage);
     const auto stored = origins_.find(key(first, lane));
@@ -84,12 +84,12 @@ void LocalMemory::write_uniform(uint64_t address, int size, Mask lanes, const Pa
 
 void LocalMemory::write(const Request& request, Mask lanes, const Payload& payload) {
   const int size = request.size;
-  if ((payload.spoiled & lanes) == 0 && is_uniform(request, lanes)) {
+  if ((payload.tainted & lanes) == 0 && is_uniform(request, lanes)) {
     write_uniform(request.address[first_lane(lanes)], size, lanes, payload);
     return;
   }
   for_lanes(lanes, [&](int lane) {
-    const unsigned garbage = has_lane(payload.spoiled, lane) ? payload.garbage_bytes[lane] : 0;
+    const unsigned garbage = has_lane(payload.tainted, lane) ? payload.garbage_bytes[lane] : 0;
     for (int i = 0; i < size; ++i) {
       const uint64_t at = request.address[lane] + i;
       Word& word = words_[at / 4];

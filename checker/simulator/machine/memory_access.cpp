@@ -1,6 +1,6 @@
 #include "simulator/machine/memory_access.hpp"
 
-#include "simulator/checks/bounds.hpp"
+#include "simulator/machine/bounds.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -42,7 +42,7 @@ void visit_regions(Warp& warp, const Request& request, Visit& visit) {
   block.add_work(kWorkOfAnAccess);
   if (!request.op->in_frame) {
     check_alignment(warp, request);
-    block.tell(&Observer::on_request, warp, request);
+    block.notify(&Observer::on_request, warp, request);
   }
   if (request.space == Space::Local) {
     visit_local(warp, request, visit);
@@ -67,7 +67,7 @@ void visit_regions(Warp& warp, const Request& request, Visit& visit) {
       });
     }
     left &= ~inside;
-    if (request.intent != Intent::Read) inside = writable_lanes(warp, request, *region, inside);
+    if (request.type != AccessType::Read) inside = writable_lanes(warp, request, *region, inside);
     if (inside != 0) visit(request, region, inside);
   }
 }
@@ -94,14 +94,10 @@ void route(Warp& warp, const Request& request, Visit visit) {
   }
 }
 
-Origin fresh_origin(Warp& warp, const Op& op, Origin::Source source, int lane, uint64_t address) {
-  return {address,
-          warp.site_of(op),
-          static_cast<uint16_t>(warp.thread(lane)),
-          source,
-          false,
-          false,
-          source == Origin::Source::Shared};
+Origin fresh_origin(Warp& warp, const Op& op, GarbageSource source, int lane, uint64_t address) {
+  Origin origin = Origin::of(source, warp.site_of(op), warp.thread(lane), address);
+  origin.whole = false;  // until the caller has looked at the bytes
+  return origin;
 }
 
 void note_unwritten(Warp& warp, const Access& access, int lane, Payload& payload) {
@@ -111,9 +107,9 @@ void note_unwritten(Warp& warp, const Access& access, int lane, Payload& payload
   for (int i = 0; i < size; ++i)
     garbage |= region.written[access.offset(lane) + i] == 0 ? lane_bit(i) : 0;
   const bool shared = region.kind == Region::Kind::Shared;
-  Origin origin = fresh_origin(warp, *access.request.op,
-                               shared ? Origin::Source::Shared : Origin::Source::Global, lane,
-                               access.request.address[lane] + first_lane(garbage));
+  Origin origin =
+      fresh_origin(warp, *access.request.op, shared ? GarbageSource::Shared : GarbageSource::Global,
+                   lane, access.request.address[lane] + first_lane(garbage));
   origin.whole = lane_count(garbage) == size;
   if (shared) {
     const auto& origins = warp.block().shared_origins();
@@ -122,7 +118,7 @@ void note_unwritten(Warp& warp, const Access& access, int lane, Payload& payload
     if (stored != origins.end()) origin = stored->second;
     origin.through_shared = true;
   }
-  payload.spoiled |= lane_bit(lane);
+  payload.tainted |= lane_bit(lane);
   payload.garbage_bytes[lane] = garbage;
   payload.origin[lane] = origin;
 }
@@ -151,7 +147,7 @@ void gather(Warp& warp, const Access& access, Payload& payload) {
 
 void keep_for_undo(Block& block, const Access& access) {
   if (access.region.kind == Region::Kind::Shared) return;
-  Journal::Directory& directory = block.journal().directory(access.region);
+  UndoLog::Directory& directory = block.undo_log().directory(access.region);
   uint64_t last_page = ~uint64_t{0};
   for_lanes(access.lanes, [&](int lane) {
     const uint64_t offset = access.offset(lane);
@@ -161,7 +157,7 @@ void keep_for_undo(Block& block, const Access& access) {
   });
 }
 
-// Garbage that is stored leaves the memory as good as unwritten.
+// GarbageTracker that is stored leaves the memory as good as unwritten.
 void store_garbage(Warp& warp, const Access& access, const Payload& payload, int lane) {
   const Region& region = access.region;
   const bool shared = region.kind == Region::Kind::Shared;
@@ -180,14 +176,14 @@ void synchronise(Warp& warp, const Access& access, int lane) {
   Block& block = warp.block();
   const Request& request = access.request;
   const bool shared = access.region.kind == Region::Kind::Shared;
-  if (block.ordering().has_releases()) block.tell(&Observer::on_partial_sync);
-  if (request.intent != Intent::Write) {
+  if (block.ordering().has_releases()) block.notify(&Observer::on_partial_sync);
+  if (request.type != AccessType::Write) {
     uint64_t value = 0;
     std::memcpy(&value, access.region.data + access.offset(lane), std::min(request.size, 8));
     warp.note_poll(request.address[lane], value);
     block.ordering().acquire(warp.thread(lane), request.address[lane], shared);
   }
-  if (request.intent != Intent::Read)
+  if (request.type != AccessType::Read)
     block.ordering().release(warp.thread(lane), request.address[lane], shared);
 }
 
@@ -196,25 +192,25 @@ void announce(Warp& warp, const Access& access) {
   const bool fixed = access.region.kind == Region::Kind::Constant;
   if (op.strong && access.region.kind != Region::Kind::Shared && !fixed)
     warp.block().launch().require_order();
-  if (!fixed) warp.block().tell(&Observer::on_access, warp, access);
-  if (access.request.intent != Intent::Read) keep_for_undo(warp.block(), access);
+  if (!fixed) warp.block().notify(&Observer::on_access, warp, access);
+  if (access.request.type != AccessType::Read) keep_for_undo(warp.block(), access);
   if (op.releases) fence(warp, access.lanes, op.block_scope);
 }
 
 }  // namespace
 
 void fence(Warp& warp, Mask lanes, bool block_scope) {
-  warp.block().tell(&Observer::on_partial_sync);
+  warp.block().notify(&Observer::on_partial_sync);
   warp.block().launch().require_order();
   warp.block().ordering().fence(warp.index(), lanes, block_scope);
 }
 
-Request make_request(Warp& warp, const Op& op, Intent intent, Space space, int size,
+Request make_request(Warp& warp, const Op& op, AccessType type, Space space, int size,
                      int address_input, int64_t offset) {
   Request request;  // NOLINT(cppcoreguidelines-pro-type-member-init): zeroing it would cost as much
                     // again
   request.op = &op;
-  request.intent = intent;
+  request.type = type;
   request.space = space;
   request.size = size;
   request.lanes = warp.active();
@@ -223,7 +219,7 @@ Request make_request(Warp& warp, const Op& op, Intent intent, Space space, int s
     request.address.fill(warp.frame_base() + offset);
     return request;
   }
-  if (warp.garbage().any()) warp.garbage().check_use(op, reg, warp.active(), Garbage::Use::Address);
+  if (warp.garbage().any()) warp.garbage().check_use(op, reg, warp.active(), GarbageUse::Address);
   if (has_lane(op.wide_ins, address_input)) {
     const uint64_t* base = warp.lanes<uint64_t>(reg);
     // The hardware has only 32 bits for a shared address, and code relies on the wrap.
@@ -242,7 +238,7 @@ void read_memory(Warp& warp, const Request& request, Payload& payload) {
   route(warp, request, [&](const Request& part, Region* region, Mask lanes) {
     if (region == nullptr) {
       warp.local().read(part, lanes, payload,
-                        fresh_origin(warp, *part.op, Origin::Source::Local, 0, 0));
+                        fresh_origin(warp, *part.op, GarbageSource::Local, 0, 0));
       return;
     }
     const Access access{part, *region, lanes, nullptr};
@@ -266,7 +262,7 @@ void write_memory(Warp& warp, const Request& request, const Payload& payload) {
         if (!region->all_written) std::memset(region->written + access.offset(lane), 1, size);
       });
     });
-    for_lanes(lanes & payload.spoiled,
+    for_lanes(lanes & payload.tainted,
               [&](int lane) { store_garbage(warp, access, payload, lane); });
     if (!part.op->strong) return;
     for_lanes(lanes, [&](int lane) { synchronise(warp, access, lane); });
@@ -289,7 +285,7 @@ void update_memory(Warp& warp, const Request& request, Payload& old,
       std::memcpy(old.of(lane, size), bytes, size);
       update(lane, bytes, region->kind == Region::Kind::Shared);
       if (std::memcmp(old.of(lane, size), bytes, size) != 0) warp.wake_spinners();
-      if (!has_lane(old.spoiled, lane)) return;
+      if (!has_lane(old.tainted, lane)) return;
       std::memset(region->written + access.offset(lane), 1, size);
       old.origin[lane].computed = !part.op->overwrites;
       if (!part.op->overwrites) store_garbage(warp, access, old, lane);
@@ -298,11 +294,11 @@ void update_memory(Warp& warp, const Request& request, Payload& old,
 }
 
 uint64_t read_scalar(Warp& warp, const Op& op, int lane, uint64_t address, int size) {
-  Request request{&op, Intent::Read, Space::Generic, size, lane_bit(lane)};
+  Request request{&op, AccessType::Read, Space::Generic, size, lane_bit(lane)};
   request.address[lane] = address;
   Payload payload;
   read_memory(warp, request, payload);
-  if (payload.spoiled != 0) warp.garbage().report(op, payload.origin[lane], Garbage::Use::Output);
+  if (payload.tainted != 0) warp.garbage().report(op, payload.origin[lane], GarbageUse::Output);
   uint64_t value = 0;
   std::memcpy(&value, payload.of(lane, size), size);
   return value;

@@ -13,7 +13,7 @@ inline Space space_of(uint64_t generic) {
 }
 
 // The active lanes' request for in[address_input] + offset.
-Request make_request(Warp& warp, const Op& op, Intent intent, Space space, int size,
+Request make_request(Warp& warp, const Op& op, AccessType type, Space space, int size,
                      int address_input, int64_t offset);
 
 // Lanes that are out of bounds read zero and write nothing.

@@ -43,7 +43,7 @@ class PageTable {
       return reinterpret_cast<Entry*>(entries_.get())[offset / PageSize];
     }
 
-    Zeros entries_;
+    ZeroedMemory entries_;
     std::mutex mutex_;
     std::deque<Page> pages_;
   };

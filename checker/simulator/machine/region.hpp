@@ -33,21 +33,27 @@ struct Region {
   uint64_t serial = 0;         // unlike a host address, the same in every run
   uint32_t shared_offset = 0;  // in the block's shared memory
 
-  // What a lab's contract adds.
+  // Rules that are stricter than CUDA's own. See AllocationRules in simulator_hooks.hpp.
   bool read_only = false;
+  bool holds_only_numbers = false;
+  bool remembers_stores = false;
   uint32_t pitch = 0;
   uint32_t row_bytes = 0;  // the rest of each row must not be written
+  std::function<SourceLine(uint64_t offset)> last_store;  // if it remembers stores
 
-  std::function<SourceLine(uint64_t offset)> last_store;  // kept for a lab's buffers only
+  mutable ArrayName name;
+  // Gives the name where there is none yet. It may be slow, so it is called only for a report.
+  std::function<ArrayName()> find_name;
 
-  mutable std::string name;
-  // Gives the name where there is none yet. It may be slow, and is asked only for a message.
-  std::function<std::string()> find_name;
+  const ArrayName& array_name() const {
+    if (name.kind == ArrayName::Kind::Unknown && find_name) name = find_name();
+    return name;
+  }
 
   bool holds(uint64_t address, uint64_t bytes) const {
     return address >= base && bytes <= size && address - base <= size - bytes;
   }
-  bool is_lab_buffer() const { return pitch > 0; }
+
   bool host_can_reach() const {
     return kind == Kind::Managed || kind == Kind::Pinned || kind == Kind::Registered;
   }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "simulator/instructions/small_floats.hpp"
 #include "simulator/machine/lanes.hpp"
+#include "simulator/program/small_floats.hpp"
 
 namespace warplab::sim {
 namespace {

@@ -44,7 +44,7 @@ void Warp::set_special(Reg reg, Special which) {
     const std::array<uint32_t, 10> others{
         static_cast<uint32_t>(lane),
         static_cast<uint32_t>(index_),
-        static_cast<uint32_t>(block_.index() % limits::kMultiprocessors),
+        static_cast<uint32_t>(block_.index() % block_.launch().device().spec.multiprocessors),
         own,
         own - 1,
         own | (own - 1),
@@ -146,7 +146,7 @@ bool Warp::choose_path() {
 }
 
 Mask Warp::guarded_lanes(const Op& op, Mask lanes_on_path) {
-  if (garbage_.any()) garbage_.check_use(op, op.guard, lanes_on_path, Garbage::Use::Branch);
+  if (garbage_.any()) garbage_.check_use(op, op.guard, lanes_on_path, GarbageUse::Branch);
   const Mask set = mask_of(lanes<uint32_t>(op.guard));
   return lanes_on_path & (op.guard_negated ? ~set : set);
 }
@@ -168,7 +168,7 @@ void Warp::split(Mask leaving, uint32_t pc, int frame, State state, uint32_t bar
 bool Warp::branch(const Op& op) {
   const Path before = paths_[current_];
   if (active_ != before.lanes)
-    block_.tell(&Observer::on_divergence, *this, op, active_, before.lanes & ~active_);
+    block_.notify(&Observer::on_divergence, *this, op, active_, before.lanes & ~active_);
   split(active_, op.target, frame_, State::Ready);
   if (op.target > before.pc) return active_ == before.lanes;
 
@@ -207,14 +207,14 @@ void Warp::pass_barrier(uint32_t true_count, uint32_t thread_count) {
 
 void Warp::run_path() {
   const Op* const ops = program_.ops.data();
-  Tally* const tallies = block_.tallies();
+  OpCount* const op_counts = block_.op_counts();
   const Mask on_path = paths_[current_].lanes;
-  const Tally one{1, static_cast<uint64_t>(lane_count(on_path)), index_ == 0 ? 1U : 0U};
+  const OpCount one{1, static_cast<uint64_t>(lane_count(on_path)), index_ == 0 ? 1U : 0U};
   frame_ = paths_[current_].frame;
   uint32_t pc = paths_[current_].pc;
   while (pc < meeting_pc_) {
     const Op& op = ops[pc];
-    tallies[pc] += one;
+    op_counts[pc] += one;
     active_ = op.guard == kNoReg ? on_path : guarded_lanes(op, on_path);
     if (active_ != 0 && op.flow == Flow::Next) {
       if (garbage_.any() && op.spread != Spread::Own) {

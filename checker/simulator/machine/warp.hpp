@@ -4,7 +4,7 @@
 #include <deque>
 #include <vector>
 
-#include "simulator/checks/garbage.hpp"
+#include "simulator/machine/garbage.hpp"
 #include "simulator/machine/lanes.hpp"
 #include "simulator/machine/local_memory.hpp"
 
@@ -106,7 +106,7 @@ class Warp {
   void wake_spinners();
 
   LocalMemory& local() { return local_; }
-  Garbage& garbage() { return garbage_; }
+  GarbageTracker& garbage() { return garbage_; }
   Exchange& exchange() { return exchange_; }
   std::deque<PendingCopy>& pending_copies() { return pending_copies_; }
   uint64_t& copy_groups() { return copy_groups_; }
@@ -167,7 +167,7 @@ class Warp {
   uint64_t clock_skew_ = 0;
 
   LocalMemory local_;
-  Garbage garbage_;
+  GarbageTracker garbage_;
   Exchange exchange_{};
   std::deque<PendingCopy> pending_copies_;
   uint64_t copy_groups_ = 0;

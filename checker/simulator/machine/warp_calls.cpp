@@ -1,5 +1,4 @@
 // Calls and returns. Every routine has registers of its own, so only recursion saves any.
-#include <fmt/format.h>
 
 #include "simulator/machine/block.hpp"
 
@@ -33,7 +32,7 @@ void Warp::enter(const Routine& routine, Mask lanes_entering, int parent) {
     unset.wide ? broadcast(unset.reg, uint64_t{0}) : broadcast(unset.reg, uint32_t{0});
     garbage_.clear(unset.reg, active_);
     // The optimiser leaves registers unset on purpose, where it can tell that it does not matter.
-    if (program_.debug && unset.first_use != 0) garbage_.spoil_unset(unset.reg, unset.first_use);
+    if (program_.debug && unset.first_use != 0) garbage_.taint_unset(unset.reg, unset.first_use);
   }
 
   const auto unused = [](const Frame& other) { return other.lanes == 0; };
@@ -52,11 +51,8 @@ const Routine& Warp::callee_at(uint64_t address, const Op& op, int lane) {
   for (size_t i = 1; i < program_.routines.size(); ++i) {
     if (program_.routines[i].address == address) return program_.routines[i];
   }
-  block_.report(*this, lane, Kind::OutOfBounds, site_of(op), [&](Finding& finding) {
-    finding.message = fmt::format(
-        "calls through the pointer {:#x}, which is not a device function's. "
-        "An object with virtual functions must be made on the device",
-        address);
+  block_.report(*this, lane, FindingKind::OutOfBounds, site_of(op), [&](LaunchFinding& finding) {
+    finding.details = finding::BadFunctionPointer{address};
   });
   throw Fault{Fault::InvalidPc};
 }
@@ -68,7 +64,7 @@ void Warp::call(const Op& op) {
       call.routine >= 0 ? program_.routines[call.routine] : callee_at(input(op, 0, lane), op, lane);
   Mask calling = active_;
   if (call.routine < 0) {
-    garbage_.check_use(op, op.in[0], active_, Garbage::Use::Address);
+    garbage_.check_use(op, op.in[0], active_, GarbageUse::Address);
     for_lanes(active_, [&](int other) {
       if (input(op, 0, other) != callee.address) calling &= ~lane_bit(other);
     });
@@ -76,10 +72,8 @@ void Warp::call(const Op& op) {
   const uint32_t caller_base = frame_base();
   const uint32_t base = caller_base + frames_[frame_].routine->frame_size;
   if (frames_[frame_].depth >= kDeepestCall || base + callee.frame_size > kStackSize) {
-    block_.report(*this, lane, Kind::OutOfBounds, site_of(op), [&](Finding& finding) {
-      finding.message =
-          fmt::format("overflows its stack in `{}`, {} calls deep. Check that the recursion ends",
-                      callee.name, frames_[frame_].depth);
+    block_.report(*this, lane, FindingKind::OutOfBounds, site_of(op), [&](LaunchFinding& finding) {
+      finding.details = finding::StackOverflow{callee.name, frames_[frame_].depth};
     });
     throw Fault{Fault::IllegalAddress};
   }

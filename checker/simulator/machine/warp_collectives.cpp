@@ -1,6 +1,5 @@
 // Shuffles, votes and warp barriers wait until every living lane in their mask has come to one of
 // the same kind, though not always the same one. in[0] is the mask.
-#include <fmt/format.h>
 
 #include "simulator/machine/block.hpp"
 
@@ -54,17 +53,13 @@ void Warp::force_collective() {
   const int lane = first_lane(path.lanes);
   const Mask mask = named_by(path, lane);
   Mask missing = mask & alive_ & ~path.lanes;
-  block_.report(*this, lane, Kind::WarpMask, site_of(path), [&](Finding& finding) {
-    const char* why = missing != 0 ? "never comes to it" : "gives another mask";
+  block_.report(*this, lane, FindingKind::WarpMask, site_of(path), [&](LaunchFinding& finding) {
+    using Reason = finding::WrongMask::Reason;
+    const Reason reason = missing != 0 ? Reason::LaneNeverComes : Reason::LaneGivesOtherMask;
     for_lanes(missing != 0 ? 0 : mask & path.lanes, [&](int other) {
       if (named_by(path, other) != mask) missing |= lane_bit(other);
     });
-    finding.message = fmt::format(
-        "waits here for the lanes in the mask {:#010x}, but lane {} {}. Every lane in the mask "
-        "must make "
-        "the call with the same mask: move it out of the branch, or take the mask from "
-        "__ballot_sync before the branch",
-        mask, first_lane(missing), why);
+    finding.details = finding::WrongMask{reason, mask, first_lane(missing)};
   });
   run_collective(program_.ops[path.pc], path.lanes);
 }
@@ -78,12 +73,9 @@ void Warp::run_collective(const Op& kind, Mask meeting) {
       exchange_.source[lane] = -1;
       for (int i = 1; i < op.ins; ++i) exchange_.in[i - 1][lane] = input(op, i, lane);
       if (has_lane(exchange_.members[lane], lane)) return;
-      block_.report(*this, lane, Kind::WarpMask, site_of(path), [&](Finding& finding) {
-        finding.message = fmt::format(
-            "is lane {}, and makes this call with the mask {:#010x}, which leaves it out. The mask "
-            "must "
-            "name every lane that calls: 0xffffffff for a whole warp",
-            lane, exchange_.members[lane]);
+      block_.report(*this, lane, FindingKind::WarpMask, site_of(path), [&](LaunchFinding& finding) {
+        finding.details = finding::WrongMask{finding::WrongMask::Reason::CallerLeftOut,
+                                             exchange_.members[lane], lane};
       });
     });
   }

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "simulator/environment.hpp"
+#include "model/protocol/simulator_environment.hpp"
 #include "simulator/ptx/separate_locals.hpp"
 #include "support/text.hpp"
 #include "support/toolchain.hpp"

@@ -33,11 +33,6 @@ class Library {
   uint64_t next_function_;
 };
 
-// Decodes a kernel of `module` and what it calls. What the simulator lacks becomes an op that says
-// so when it is reached.
-Program link_kernel(const Library& library, const LoadedModule& module,
-                    const ptx::Function& kernel);
-
 // "blur<3>" for a function and "tile" for a variable, from their mangled names.
 std::string readable_name(const std::string& mangled);
 

@@ -3,8 +3,17 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 
 namespace warplab::sim {
+
+template <class To, class From>
+To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  std::memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof(To));
+  return to;
+}
 
 constexpr int kLanes = 32;
 
@@ -36,12 +45,12 @@ using Handler = void (*)(Warp&, const Op&);
 enum class Flow : uint8_t { Next, Branch, Call, Return, Exit, Barrier, Collective };
 enum class Space : uint8_t { Generic, Global, Shared, Local, Constant };
 
-// How garbage in an op's inputs reaches its result. See checks/garbage.hpp.
+// How garbage in an op's inputs reaches its result. See machine/garbage.hpp.
 enum class Spread : uint8_t {
-  All,     // any garbage spoils the whole result
+  All,     // any garbage taints the whole result
   Upward,  // as a carry does
   Union,   // bit by bit, and two garbage bits do not cancel
-  Moved,   // bits are moved or masked: only those that change with the garbage are spoiled
+  Moved,   // bits are moved or masked: only those that change with the garbage are tainted
   Scaled,  // the whole result, but only if it changes with the garbage (x * 0 does not)
   Select,  // as Moved, unless the condition is garbage
   Own,     // the handler sees to it

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/findings/problem.hpp"
 #include "simulator/program/op.hpp"
 
 namespace warplab::sim {
@@ -30,18 +31,13 @@ constexpr uint64_t round_up(uint64_t value, uint64_t unit) {
   return (value + unit - 1) / unit * unit;
 }
 
-struct SourceLine {
-  std::string file;
-  int line = 0;
-};
-
 struct Span {
   uint32_t offset = 0;
   uint32_t size = 0;
 };
 
 struct SharedArray {
-  std::string name;
+  ArrayName name;
   Span span;
   bool dynamic = false;
 };
@@ -110,7 +106,7 @@ struct Program {
   std::vector<Op> ops;
   std::vector<Routine> routines;  // the kernel first
   std::vector<Call> calls;
-  std::vector<std::string> unsupported;
+  std::vector<Feature> unsupported;
   std::vector<SourceLine> sites{{}};
   Site kernel_site = 0;
 

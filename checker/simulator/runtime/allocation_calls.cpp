@@ -1,13 +1,15 @@
 // Memory of every kind but arrays.
 #include "simulator/runtime/context.hpp"
 
+using namespace warplab;
 using namespace warplab::sim;
 
 namespace {
 
 using Memory = Region::Kind;
 
-constexpr uint64_t kPitchAlignment = 512;
+// So that any row could be the start of a texture.
+size_t pitch_for(size_t width) { return round_up(width, h100_profile().spec.texture_alignment); }
 
 cudaError_t allocate(const char* name, void** pointer, size_t size, Memory kind) {
   return call(name, [&](Context& context) {
@@ -21,18 +23,18 @@ Region* region_at(Context& context, const void* pointer) {
 }
 
 cudaError_t release(const char* name, void* pointer, std::initializer_list<Memory> kinds,
-                    const char* source) {
+                    ApiRule if_other_kind) {
   return call(name, [&](Context& context) {
     context.synchronise();
     if (pointer == nullptr) return;
     const auto address = bit_cast<uint64_t>(pointer);
     const Region* near = context.device.memory.nearest(address);
     require(near == nullptr || near->base != address || !near->freed, cudaErrorInvalidValue,
-            "That memory has been freed already");
+            ApiRule::AlreadyFreed);
     Region* region = region_at(context, pointer);
     const bool fits = region != nullptr && region->base == address && region->find_name &&
                       std::count(kinds.begin(), kinds.end(), region->kind) > 0;
-    require(fits, cudaErrorInvalidValue, "It takes exactly a pointer that {} gave", source);
+    require(fits, cudaErrorInvalidValue, if_other_kind);
     context.device.memory.release(*region);
   });
 }
@@ -41,7 +43,7 @@ cudaError_t advise(const char* name, const void* pointer, size_t size) {
   return call(name, [&](Context& context) {
     const Region* region = context.device.memory.find(bit_cast<uint64_t>(pointer), size);
     require(region != nullptr && region->kind == Memory::Managed, cudaErrorInvalidValue,
-            "Those bytes must lie within memory from cudaMallocManaged");
+            ApiRule::NotManaged);
   });
 }
 
@@ -72,37 +74,36 @@ cudaError_t cudaHostAlloc(void** pointer, size_t size, unsigned /*flags*/) {
 }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
-  const size_t rounded = round_up(width, kPitchAlignment);
+  const size_t rounded = pitch_for(width);
   if (pitch != nullptr) *pitch = rounded;
   return allocate(__func__, pitch != nullptr ? pointer : nullptr, volume_size(rounded, height, 1),
                   Memory::Device);
 }
 
 cudaError_t cudaMalloc3D(cudaPitchedPtr* volume, cudaExtent extent) {
-  const size_t pitch = round_up(extent.width, kPitchAlignment);
+  const size_t pitch = pitch_for(extent.width);
   if (volume != nullptr) *volume = {nullptr, pitch, extent.width, extent.height};
   return allocate(__func__, volume != nullptr ? &volume->ptr : nullptr,
                   volume_size(pitch, extent.height, extent.depth), Memory::Device);
 }
 
 cudaError_t cudaFree(void* pointer) {
-  return release(__func__, pointer, {Memory::Device, Memory::Managed},
-                 "cudaMalloc or cudaMallocManaged");
+  return release(__func__, pointer, {Memory::Device, Memory::Managed}, ApiRule::NotFromMalloc);
 }
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) {
-  return release(__func__, pointer, {Memory::Device}, "cudaMallocAsync");
+  return release(__func__, pointer, {Memory::Device}, ApiRule::NotFromMallocAsync);
 }
 cudaError_t cudaFreeHost(void* pointer) {
-  return release(__func__, pointer, {Memory::Pinned}, "cudaMallocHost or cudaHostAlloc");
+  return release(__func__, pointer, {Memory::Pinned}, ApiRule::NotFromMallocHost);
 }
 
 cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned /*flags*/) {
   return call(__func__, [&](Context& context) {
-    require(pointer != nullptr && size > 0, cudaErrorInvalidValue, "It needs a pointer and a size");
+    require(pointer != nullptr && size > 0, cudaErrorInvalidValue, ApiRule::NothingToRegister);
     require(region_at(context, pointer) == nullptr, cudaErrorHostMemoryAlreadyRegistered,
-            "CUDA knows that memory already");
+            ApiRule::AlreadyRegistered);
     context.device.memory.register_host(pointer, size)->find_name = [] {
-      return "the registered host memory";
+      return ArrayName{ArrayName::Kind::RegisteredHost};
     };
   });
 }
@@ -111,8 +112,7 @@ cudaError_t cudaHostUnregister(void* pointer) {
   return call(__func__, [&](Context& context) {
     Region* region = region_at(context, pointer);
     require(region != nullptr && region->kind == Memory::Registered,
-            cudaErrorHostMemoryNotRegistered,
-            "It takes a pointer that was given to cudaHostRegister");
+            cudaErrorHostMemoryNotRegistered, ApiRule::NotRegistered);
     context.device.memory.release(*region);
   });
 }
@@ -121,7 +121,7 @@ cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /
   return call(__func__, [&](Context& context) {
     const Region* region = region_at(context, on_host);
     require(region != nullptr && region->host_can_reach(), cudaErrorInvalidValue,
-            "It takes memory from cudaHostAlloc or cudaHostRegister");
+            ApiRule::NotMapped);
     result(on_device) = on_host;
   });
 }
@@ -142,7 +142,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   return call(__func__, [&](Context& context) {
     if (free != nullptr) *free = context.device.memory.bytes_free();
-    if (total != nullptr) *total = limits::kMemorySize;
+    if (total != nullptr) *total = context.device.spec.memory_bytes;
   });
 }
 

@@ -2,15 +2,16 @@
 
 #include <cmath>
 
-#include "simulator/checks/races.hpp"
+#include "simulator/observers/races/race_check.hpp"
 
 namespace warplab::sim {
 
 Run run(Job job) {
-  for (Care& care = job.care;;) {
-    Run attempt{job.checks_races ? std::make_shared<GlobalShadow>() : nullptr,
-                job.counts ? std::make_unique<Profiler>() : nullptr,
-                std::make_unique<Launch>(job.device, job.program, job.shape, job.arguments, care)};
+  for (AttemptOptions& options = job.options;;) {
+    Run attempt{
+        job.checks_races ? std::make_shared<GlobalShadow>() : nullptr,
+        job.counts ? std::make_unique<Profiler>() : nullptr,
+        std::make_unique<Launch>(job.device, job.program, job.shape, job.arguments, options)};
     attempt.launch->make_observers = [shadow = attempt.shadow.get(),
                                       profiler = attempt.profiler.get()](Block& block) {
       Launch::Observers observers;
@@ -25,11 +26,15 @@ Run run(Job job) {
       attempt.fault = fault;
       return attempt;
     } catch (const Retry& retry) {
-      attempt.launch->journal().undo();
-      if (retry.more.watch_all_reads && job.program.debug) return {};
-      care.in_order |= retry.more.in_order;
-      care.watch_all_reads |= retry.more.watch_all_reads;
-      care.watched_reads.insert(retry.more.watched_reads.begin(), retry.more.watched_reads.end());
+      attempt.launch->undo_log().undo();
+      if (retry.reason == Retry::Reason::WriteAfterUnwatchedRead) {
+        options.watched_reads.insert(retry.region);
+        continue;
+      }
+      options.in_order = true;
+      if (retry.reason != Retry::Reason::CannotBeUndone) continue;
+      if (job.program.debug) return {};
+      options.watch_all_reads = true;
     }
   }
 }

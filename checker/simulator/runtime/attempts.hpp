@@ -1,8 +1,8 @@
 // Running a grid until an attempt holds. machine/launch.hpp says why one may not.
 #pragma once
 
-#include "simulator/checks/shadow.hpp"
-#include "simulator/counters/profiler.hpp"
+#include "simulator/observers/counters/profiler.hpp"
+#include "simulator/observers/races/shadow.hpp"
 
 namespace warplab::sim {
 
@@ -13,7 +13,7 @@ struct Job {
   Region& arguments;
   bool checks_races = true;
   bool counts = false;
-  Care care;
+  AttemptOptions options;
   std::vector<uint64_t> sample;  // the blocks to run; none for all
 };
 

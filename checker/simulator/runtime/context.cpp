@@ -4,9 +4,9 @@
 
 #include <csignal>
 
-#include "simulator/environment.hpp"
+#include "model/protocol/simulator_environment.hpp"
 #include "simulator/runtime/host_lines.hpp"
-#include "simulator/runtime/report.hpp"
+#include "simulator/runtime/messages.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 #include "support/toolchain.hpp"
@@ -39,10 +39,23 @@ void explain_segmentation_fault(int signal, siginfo_t* info, void* /*registers*/
       the_context().device.memory.nearest(reinterpret_cast<uint64_t>(info->si_addr));
   if (region == nullptr || region->host_can_reach()) return;
   std::fflush(nullptr);
-  report_place("stopped", CallStack::here().line(),
-               "Host code followed a pointer to device memory, and met a segmentation fault. Use "
-               "cudaMemcpy, or allocate with "
-               "cudaMallocManaged");
+  send_message(problem::Stopped{problem::Stopped::Reason::DevicePointerOnHost, "",
+                                CallStack::here().line()});
+}
+
+void report_failed_call(const std::string& name, cudaError_t code, finding::FailedCall mistake) {
+  mistake.call = name;
+  mistake.error = cudaGetErrorName(code);
+  const bool launch = name.empty() && mistake.rule != ApiRule::NotAKernel;
+  const SourceLine place = CallStack::here().line();
+  const Finding finding{launch ? FindingKind::InvalidLaunch : FindingKind::ApiError, mistake,
+                        place.file, place.line};
+  // A program may well try a large allocation, and go on with a smaller one.
+  if (code == cudaErrorMemoryAllocation) {
+    send_message(ProvisionalFinding{finding});
+  } else {
+    send_message(finding);
+  }
 }
 
 // The toolkit's own runtime has the words for each error, and needs no GPU to give them.
@@ -56,9 +69,10 @@ const char* ask_the_toolkit(const char* function, cudaError_t error) {
 }  // namespace
 
 Context::Context() {
-  device.patience = setting(kPatienceVariable, kUsualPatience);
+  device.stall_limit = setting(kStallLimitVariable, kDefaultStallLimit);
   device.host_threads = static_cast<int>(setting(kThreadsVariable, core_count()));
-  effort = {!environment(kRehearseVariable).empty(), !environment(kCountVariable).empty()};
+  launch_options.run_debug_build = !environment(kRunDebugBuildVariable).empty();
+  launch_options.count = !environment(kCountVariable).empty();
   std::atexit(flush_printed);
   struct sigaction action{};
   action.sa_sigaction = explain_segmentation_fault;
@@ -69,7 +83,7 @@ Context::Context() {
 void Context::synchronise() {
   flush_printed();
   fault_seen = fault != cudaSuccess;
-  if (fault_seen) throw Refusal{fault};
+  if (fault_seen) throw CallFailure{fault};
 }
 
 Stream Context::check_stream(cudaStream_t stream) {
@@ -79,10 +93,8 @@ Stream Context::check_stream(cudaStream_t stream) {
 
 Region& Context::allocate(uint64_t size, Region::Kind kind) {
   Region* region = device.memory.allocate(size, kind);
-  require(
-      region != nullptr, cudaErrorMemoryAllocation,
-      "It asks for {} bytes, and {} are free. Check the size for an overflow or a negative number",
-      size, device.memory.bytes_free());
+  require(region != nullptr, cudaErrorMemoryAllocation, ApiRule::OutOfMemory, size,
+          device.memory.bytes_free());
   region->find_name = [stack = CallStack::here()] { return stack.allocation_name(); };
   return *region;
 }
@@ -108,31 +120,27 @@ cudaError_t call_despite_faults(const char* name, const std::function<void(Conte
   try {
     body(the_context());
     return cudaSuccess;
-  } catch (const Refusal& refusal) {
-    if (!refusal.why.empty()) {
-      report_host_finding(
-          refusal.kind, CallStack::here().line(),
-          fmt::format("{} fails with {}. {}", name, cudaGetErrorName(refusal.code), refusal.why),
-          refusal.code == cudaErrorMemoryAllocation);
-    }
-    return last_error = refusal.code;
+  } catch (const CallFailure& failure) {
+    if (failure.mistake) report_failed_call(name, failure.code, *failure.mistake);
+    return last_error = failure.code;
   } catch (const std::bad_alloc&) {
-    lacks("the host memory to follow this much data");
+    stop_unsupported(Feature::Kind::TooMuchData);
   } catch (const std::exception& error) {
-    lacks(fmt::format("a way to run this ({})", error.what()));
+    stop_unsupported(Feature::Kind::InternalError, error.what());
   }
 }
 
 cudaError_t call(const char* name, const std::function<void(Context&)>& body) {
   return call_despite_faults(name, [&](Context& context) {
-    if (context.fault_seen) throw Refusal{context.fault};
+    if (context.fault_seen) throw CallFailure{context.fault};
     body(context);
   });
 }
 
-void lacks(const std::string& what) {
+void stop_unsupported(Feature::Kind kind, const std::string& name) {
   flush_printed();
-  report_unsupported(what, CallStack::here().line());
+  send_message(problem::Unsupported{{kind, name}, CallStack::here().line()});
+  give_up();
 }
 
 }  // namespace warplab::sim
@@ -145,4 +153,6 @@ const char* cudaGetErrorName(cudaError_t error) { return ask_the_toolkit(__func_
 const char* cudaGetErrorString(cudaError_t error) { return ask_the_toolkit(__func__, error); }
 
 // What the generated stand-ins for all other calls do.
-extern "C" void warplab_lacks_call(const char* name) { lacks(std::string("the call ") + name); }
+extern "C" void warplab_unsupported_call(const char* name) {
+  stop_unsupported(warplab::Feature::Kind::RuntimeCall, name);
+}

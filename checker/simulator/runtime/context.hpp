@@ -4,9 +4,10 @@
 #pragma once
 
 #include <cuda_runtime_api.h>
-#include <fmt/format.h>
 
-#include "simulator/hooks.hpp"
+#include "model/findings/problem.hpp"
+#include "model/gpu/device_profile.hpp"
+#include "model/protocol/simulator_hooks.hpp"
 #include "simulator/machine/lanes.hpp"
 #include "simulator/machine/launch.hpp"
 #include "simulator/runtime/modules.hpp"
@@ -14,22 +15,22 @@
 namespace warplab::sim {
 
 // Thrown to fail a call.
-struct Refusal {
+struct CallFailure {
   cudaError_t code;
-  std::string why;  // "" if failing is an ordinary answer, and no finding
-  const char* kind = "api-error";
+  std::optional<finding::FailedCall> mistake;  // none if failing is an ordinary answer
 };
 
-template <class... Arguments>
-void require(bool condition, cudaError_t code, fmt::format_string<Arguments...> why,
-             Arguments&&... arguments) {
-  if (!condition) throw Refusal{code, fmt::format(why, std::forward<Arguments>(arguments)...)};
+// Fails the call unless it keeps the rule. ApiRule says which numbers go with each rule.
+template <class... Numbers>
+void require(bool kept, cudaError_t code, ApiRule rule, Numbers... numbers) {
+  if (!kept)
+    throw CallFailure{code, finding::FailedCall{"", "", rule, {static_cast<uint64_t>(numbers)...}}};
 }
 
 // Where a call puts its result.
 template <class T>
 T& result(T* pointer) {
-  require(pointer != nullptr, cudaErrorInvalidValue, "The pointer to its result is null");
+  require(pointer != nullptr, cudaErrorInvalidValue, ApiRule::NullResult);
   return *pointer;
 }
 
@@ -37,7 +38,7 @@ T& result(T* pointer) {
 template <class Handle, class Object>
 class Handles {
  public:
-  explicit Handles(const char* noun) : noun_(noun) {}
+  explicit Handles(ApiRule if_unknown) : if_unknown_(if_unknown) {}
 
   Handle add(Object object) {
     objects_.emplace(next_ += 16, std::move(object));
@@ -45,8 +46,7 @@ class Handles {
   }
   Object& at(Handle handle) {
     const auto found = objects_.find(bit_cast<uint64_t>(handle));
-    require(found != objects_.end(), cudaErrorInvalidResourceHandle,
-            "The {} was never created, or has been destroyed", noun_);
+    require(found != objects_.end(), cudaErrorInvalidResourceHandle, if_unknown_);
     return found->second;
   }
   void remove(Handle handle) {
@@ -56,7 +56,7 @@ class Handles {
   void clear() { objects_.clear(); }
 
  private:
-  const char* noun_;
+  ApiRule if_unknown_;
   uint64_t next_ = 0x1400'0000'0000;
   std::map<uint64_t, Object> objects_;
 };
@@ -92,28 +92,29 @@ struct Context {
   Region& allocate(uint64_t size, Region::Kind kind);
   void reset();
 
-  Device device;
+  Device device{h100_profile().spec};
   Modules modules{device.memory};
-  Handles<cudaStream_t, Stream> streams{"stream"};
-  Handles<cudaEvent_t, Event> events{"event"};
-  Handles<cudaArray_t, Array> arrays{"array"};
+  Handles<cudaStream_t, Stream> streams{ApiRule::UnknownStream};
+  Handles<cudaEvent_t, Event> events{ApiRule::UnknownEvent};
+  Handles<cudaArray_t, Array> arrays{ApiRule::UnknownArray};
   std::map<cudaTextureObject_t, std::pair<cudaResourceDesc, cudaTextureDesc>> texture_descriptions;
   std::map<cudaLimit, size_t> limits;
   unsigned flags = cudaDeviceMapHost;
   double clock_us = 0;      // an estimate of the time that the device's work would have taken
   uint64_t downloaded = 0;  // bytes, from the device to the host
-  Effort effort;
+  LaunchOptions launch_options;
   std::string printed;
   cudaError_t fault = cudaSuccess;  // of a kernel; the host sees it when it next waits
   bool fault_seen = false;          // from then on, every call fails with it
 };
 
-// Runs the body of a call under the lock. A Refusal becomes the call's error, and a finding.
+// Runs the body of a call under the lock. A CallFailure becomes the call's error, and a finding.
+// A kernel launch has no name.
 cudaError_t call(const char* name, const std::function<void(Context&)>& body);
 // The same for the few calls that still work after a kernel has failed.
 cudaError_t call_despite_faults(const char* name, const std::function<void(Context&)>& body);
 
 // Ends the process, naming the user's line.
-[[noreturn]] void lacks(const std::string& what);
+[[noreturn]] void stop_unsupported(Feature::Kind kind, const std::string& name = "");
 
 }  // namespace warplab::sim

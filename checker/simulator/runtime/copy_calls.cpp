@@ -1,6 +1,7 @@
 // Every copy and fill is one of a box: rows of bytes, in slices.
 #include "simulator/runtime/context.hpp"
 
+using namespace warplab;
 using namespace warplab::sim;
 
 namespace {
@@ -29,28 +30,26 @@ End pitched(const void* pointer, size_t pitch = 0) { return {bit_cast<uint64_t>(
 
 bool is_empty(const cudaExtent& box) { return box.width == 0 || box.height == 0 || box.depth == 0; }
 
-void locate(Context& context, End& end, const cudaExtent& box, const char* noun,
-            bool must_be_known) {
-  require(end.address != 0, cudaErrorInvalidValue, "The {} is a null pointer", noun);
-  require(box.height * box.depth == 1 || box.width <= end.pitch, cudaErrorInvalidPitchValue,
-          "The {}'s pitch, {}, is less than the width of {} bytes", noun, end.pitch, box.width);
+// Fills in the end's region. `on_device` says that the direction of the copy puts it there.
+void locate(Context& context, End& end, const cudaExtent& box, CopySide side, bool on_device) {
+  const auto fail = [&](cudaError_t code, ApiRule rule, std::vector<uint64_t> numbers = {}) {
+    throw CallFailure{code, finding::FailedCall{"", "", rule, std::move(numbers), side}};
+  };
+  if (end.address == 0) fail(cudaErrorInvalidValue, ApiRule::NullPointer);
+  if (box.height * box.depth > 1 && box.width > end.pitch)
+    fail(cudaErrorInvalidPitchValue, ApiRule::PitchBelowWidth, {end.pitch, box.width});
   GlobalMemory& memory = context.device.memory;
   end.region = memory.find(end.address);
   if (end.region == nullptr) {
     const Region* near = memory.nearest(end.address);
-    const bool stray = near != nullptr && !near->host_can_reach();
-    require(!stray, cudaErrorInvalidValue, "The {} {}", noun,
-            stray && near->freed ? "has been freed" : "lies outside its allocation");
-    require(!must_be_known, cudaErrorInvalidValue,
-            "The {} should be device memory, and is not. Check the direction, and that the target "
-            "comes first",
-            noun);
+    if (near != nullptr && !near->host_can_reach())
+      fail(cudaErrorInvalidValue, near->freed ? ApiRule::Freed : ApiRule::OutsideAllocation);
+    if (on_device) fail(cudaErrorInvalidValue, ApiRule::NotDeviceMemory);
     return;
   }
   const uint64_t reach = end.offset_of(box.height - 1, box.depth - 1) + box.width;
-  require(reach >= box.width && end.region->holds(end.address, reach), cudaErrorInvalidValue,
-          "It covers {} bytes of the {}, where only {} are allocated. Sizes are in bytes", reach,
-          noun, end.region->size - end.within(0));
+  if (reach < box.width || !end.region->holds(end.address, reach))
+    fail(cudaErrorInvalidValue, ApiRule::PastAllocation, {reach, end.region->size - end.within(0)});
 }
 
 template <class Work>
@@ -74,16 +73,15 @@ void copy_row(const End& to, uint64_t to_offset, const End& from, uint64_t from_
 
 void copy(Context& context, End to, End from, const cudaExtent& box, cudaMemcpyKind kind) {
   require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault,
-          cudaErrorInvalidMemcpyDirection, "The last argument must be a cudaMemcpyKind");
+          cudaErrorInvalidMemcpyDirection, ApiRule::UnknownDirection);
   if (is_empty(box)) return;
   const bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
   const bool from_device = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
   require(
       kind == cudaMemcpyDefault || ((to_device || !to.in_array) && (from_device || !from.in_array)),
-      cudaErrorInvalidMemcpyDirection,
-      "Arrays and symbols are on the device, and the direction says otherwise");
-  locate(context, to, box, "target", to_device);
-  locate(context, from, box, "source", from_device);
+      cudaErrorInvalidMemcpyDirection, ApiRule::WrongDirection);
+  locate(context, to, box, CopySide::Target, to_device);
+  locate(context, from, box, CopySide::Source, from_device);
   for_rows(box, [&](size_t y, size_t z) {
     copy_row(to, to.offset_of(y, z), from, from.offset_of(y, z), box.width);
   });
@@ -118,8 +116,8 @@ cudaError_t fill(const char* name, cudaStream_t stream, End to, int value, const
   return transfer(name, stream, [&](Context& context) {
     if (is_empty(box)) return;
     require(box.height * box.depth == 1 || box.width <= to.pitch, cudaErrorInvalidValue,
-            "The pitch is less than the width");
-    locate(context, to, box, "target", true);
+            ApiRule::FillPitchBelowWidth);
+    locate(context, to, box, CopySide::Target, true);
     for_rows(box, [&](size_t y, size_t z) {
       std::memset(to.bytes(to.offset_of(y, z)), value, box.width);
       to.region->mark_written(to.within(to.offset_of(y, z)), box.width);
@@ -131,18 +129,20 @@ cudaError_t fill(const char* name, cudaStream_t stream, End to, int value, const
 
 Region& symbol_at(Context& context, const void* symbol) {
   Region* region = context.modules.variable(symbol);
-  require(region != nullptr, cudaErrorInvalidSymbol,
-          "Pass the __constant__ or __device__ variable itself: not its name in quotes, and not "
-          "its address");
+  require(region != nullptr, cudaErrorInvalidSymbol, ApiRule::NotASymbol);
   return *region;
 }
 
-cudaError_t copy_symbol(const char* name, Queue queue, const void* symbol, bool to_symbol,
+cudaError_t copy_symbol(const char* name, Queue queue, const void* symbol, CopySide side,
                         const void* other, size_t size, size_t offset, cudaMemcpyKind kind) {
   return transfer(name, queue, [&](Context& context) {
     const Region& region = symbol_at(context, symbol);
-    require(region.holds(region.base + offset, size), cudaErrorInvalidValue,
-            "It covers {} bytes of `{}`, which has {}", offset + size, region.name, region.size);
+    if (!region.holds(region.base + offset, size)) {
+      finding::FailedCall mistake{"", "", ApiRule::PastSymbol, {offset + size, region.size}};
+      mistake.symbol = region.name.name;
+      throw CallFailure{cudaErrorInvalidValue, mistake};
+    }
+    const bool to_symbol = side == CopySide::Target;
     const End variable{region.base + offset, 0, 0, true};
     copy(context, to_symbol ? variable : pitched(other), to_symbol ? pitched(other) : variable,
          {size, 1, 1}, kind);
@@ -154,8 +154,7 @@ End in_array(Context& context, cudaArray_const_t handle, const cudaPos& at, cons
              bool runs_on = false) {
   const Array& array = context.arrays.at(const_cast<cudaArray_t>(handle));
   require(runs_on || (at.x + box.width <= array.pitch() && at.y + box.height <= array.rows()),
-          cudaErrorInvalidValue, "The array has {} rows of {} bytes, and the copy goes past them",
-          array.rows(), array.pitch());
+          cudaErrorInvalidValue, ApiRule::PastArray, array.rows(), array.pitch());
   return {array.memory->base + (at.z * array.rows() + at.y) * array.pitch() + at.x, array.pitch(),
           array.rows(), true};
 }
@@ -165,10 +164,11 @@ End in_volume(const cudaPitchedPtr& volume, const cudaPos& at = {}) {
           volume.pitch, volume.ysize};
 }
 
-cudaError_t copy_array(const char* name, Queue queue, cudaArray_const_t array, bool to_array,
+cudaError_t copy_array(const char* name, Queue queue, cudaArray_const_t array, CopySide side,
                        const cudaPos& at, const End& other, const cudaExtent& box,
                        cudaMemcpyKind kind) {
   return transfer(name, queue, [&](Context& context) {
+    const bool to_array = side == CopySide::Target;
     const End own = in_array(context, array, at, box, other.pitch == 0);
     copy(context, to_array ? own : other, to_array ? other : own, box, kind);
   });
@@ -182,8 +182,7 @@ cudaError_t copy_volume(const char* name, Queue queue, const cudaMemcpy3DParms& 
     const cudaExtent box{p.extent.width * unit, p.extent.height, p.extent.depth};
     const auto end = [&](cudaArray_t own, const cudaPitchedPtr& volume, const cudaPos& at) {
       require((own == nullptr) != (volume.ptr == nullptr), cudaErrorInvalidValue,
-              "Each side needs an array or a pointer, and not both. Start from cudaMemcpy3DParms p "
-              "= {{}}");
+              ApiRule::ArrayOrPointer);
       return own != nullptr ? in_array(context, own, {at.x * unit, at.y, at.z}, box)
                             : in_volume(volume, at);
     };
@@ -219,19 +218,19 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* p, cudaStream_t stream) {
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t size, size_t offset,
                                cudaMemcpyKind kind) {
-  return copy_symbol(__func__, {}, symbol, true, from, size, offset, kind);
+  return copy_symbol(__func__, {}, symbol, CopySide::Target, from, size, offset, kind);
 }
 cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t size,
                                     size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
-  return copy_symbol(__func__, stream, symbol, true, from, size, offset, kind);
+  return copy_symbol(__func__, stream, symbol, CopySide::Target, from, size, offset, kind);
 }
 cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t size, size_t offset,
                                  cudaMemcpyKind kind) {
-  return copy_symbol(__func__, {}, symbol, false, to, size, offset, kind);
+  return copy_symbol(__func__, {}, symbol, CopySide::Source, to, size, offset, kind);
 }
 cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t size, size_t offset,
                                       cudaMemcpyKind kind, cudaStream_t stream) {
-  return copy_symbol(__func__, stream, symbol, false, to, size, offset, kind);
+  return copy_symbol(__func__, stream, symbol, CopySide::Source, to, size, offset, kind);
 }
 cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
   return call(__func__, [&](Context& context) {
@@ -244,32 +243,34 @@ cudaError_t cudaGetSymbolSize(size_t* size, const void* symbol) {
 
 cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t size,
                               cudaMemcpyKind kind) {
-  return copy_array(__func__, {}, to, true, {x, y, 0}, pitched(from), {size, 1, 1}, kind);
+  return copy_array(__func__, {}, to, CopySide::Target, {x, y, 0}, pitched(from), {size, 1, 1},
+                    kind);
 }
 cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t x, size_t y, size_t size,
                                 cudaMemcpyKind kind) {
-  return copy_array(__func__, {}, from, false, {x, y, 0}, pitched(to), {size, 1, 1}, kind);
+  return copy_array(__func__, {}, from, CopySide::Source, {x, y, 0}, pitched(to), {size, 1, 1},
+                    kind);
 }
 cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch,
                                 size_t width, size_t height, cudaMemcpyKind kind) {
-  return copy_array(__func__, {}, to, true, {x, y, 0}, pitched(from, pitch), {width, height, 1},
-                    kind);
+  return copy_array(__func__, {}, to, CopySide::Target, {x, y, 0}, pitched(from, pitch),
+                    {width, height, 1}, kind);
 }
 cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y, const void* from,
                                      size_t pitch, size_t width, size_t height, cudaMemcpyKind kind,
                                      cudaStream_t stream) {
-  return copy_array(__func__, stream, to, true, {x, y, 0}, pitched(from, pitch), {width, height, 1},
-                    kind);
+  return copy_array(__func__, stream, to, CopySide::Target, {x, y, 0}, pitched(from, pitch),
+                    {width, height, 1}, kind);
 }
 cudaError_t cudaMemcpy2DFromArray(void* to, size_t pitch, cudaArray_const_t from, size_t x,
                                   size_t y, size_t width, size_t height, cudaMemcpyKind kind) {
-  return copy_array(__func__, {}, from, false, {x, y, 0}, pitched(to, pitch), {width, height, 1},
-                    kind);
+  return copy_array(__func__, {}, from, CopySide::Source, {x, y, 0}, pitched(to, pitch),
+                    {width, height, 1}, kind);
 }
 cudaError_t cudaMemcpy2DFromArrayAsync(void* to, size_t pitch, cudaArray_const_t from, size_t x,
                                        size_t y, size_t width, size_t height, cudaMemcpyKind kind,
                                        cudaStream_t stream) {
-  return copy_array(__func__, stream, from, false, {x, y, 0}, pitched(to, pitch),
+  return copy_array(__func__, stream, from, CopySide::Source, {x, y, 0}, pitched(to, pitch),
                     {width, height, 1}, kind);
 }
 

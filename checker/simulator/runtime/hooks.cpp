@@ -1,40 +1,42 @@
-#include "simulator/hooks.hpp"
+#include "model/protocol/simulator_hooks.hpp"
 
 #include "simulator/runtime/context.hpp"
-#include "simulator/runtime/report.hpp"
+#include "simulator/runtime/messages.hpp"
 
 namespace warplab::sim {
 namespace {
 
-void with_region(uint64_t address, const std::function<void(Region&, const Effort&)>& work) {
+void with_region(uint64_t address, const std::function<void(Region&, const LaunchOptions&)>& work) {
   call_despite_faults("", [&](Context& context) {
-    if (Region* region = context.device.memory.find(address)) work(*region, context.effort);
+    if (Region* region = context.device.memory.find(address)) work(*region, context.launch_options);
   });
 }
 
-void set_effort(Effort effort) {
+void set_launch_options(LaunchOptions options) {
   call_despite_faults("", [&](Context& context) {
-    context.effort = effort;
-    context.device.longest_block = effort.longest_block;
+    context.launch_options = options;
+    context.device.block_work_limit = options.block_work_limit;
   });
 }
 
-void describe(uint64_t address, const char* name, int pitch, int writable_bytes) {
-  with_region(address, [&](Region& region, const Effort& effort) {
-    region.name = name;
-    region.pitch = pitch;
-    region.row_bytes = writable_bytes;
-    region.read_only = writable_bytes == 0;
-    region.all_written |= effort.sample;
-    if (region.read_only || effort.sample) return;
+void set_allocation_rules(uint64_t address, AllocationRules rules) {
+  with_region(address, [&](Region& region, const LaunchOptions& options) {
+    region.name = {ArrayName::Kind::Global, rules.name};
+    region.pitch = rules.pitch;
+    region.row_bytes = rules.writable_row_bytes;
+    region.read_only = rules.writable_row_bytes == 0;
+    region.holds_only_numbers = rules.holds_only_numbers;
+    region.remembers_stores = rules.remember_stores;
+    region.all_written |= options.sample;
+    if (region.read_only || options.sample) return;
     region.all_written = false;
     std::fill_n(region.written, region.size, 0);
   });
 }
 
 void report_last_store(uint64_t address) {
-  with_region(address, [&](Region& region, const Effort& /*effort*/) {
-    if (region.last_store) report_place("last_store", region.last_store(address - region.base));
+  with_region(address, [&](Region& region, const LaunchOptions& /*options*/) {
+    if (region.last_store) send_message(LastStore{region.last_store(address - region.base)});
   });
 }
 
@@ -48,5 +50,5 @@ uint64_t downloaded() {
 }  // namespace warplab::sim
 
 extern "C" const warplab::sim::Hooks warplab_simulator_hooks{
-    warplab::sim::set_effort, warplab::sim::describe, warplab::sim::report_last_store,
-    warplab::sim::downloaded};
+    warplab::sim::set_launch_options, warplab::sim::set_allocation_rules,
+    warplab::sim::report_last_store, warplab::sim::downloaded};

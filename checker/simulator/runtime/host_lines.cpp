@@ -37,7 +37,7 @@ std::vector<Frame> look_up(const char* return_address) {
   const uint64_t offset = reinterpret_cast<uint64_t>(return_address) - 1 - object->l_addr;
   std::vector<Frame> lines;
   try {
-    const Finished finished =
+    const ProcessResult finished =
         run_to_end({{toolchain().addr2line, "-fie", file, fmt::format("{:#x}", offset)}}, 60);
     const std::vector<std::string> answers = split(finished.output, '\n');
     for (size_t i = 0; i + 1 < answers.size(); i += 2) {
@@ -89,9 +89,9 @@ SourceLine CallStack::line() const {
   return {};
 }
 
-std::string CallStack::allocation_name() const {
+ArrayName CallStack::allocation_name() const {
   const SourceLine place = line();
-  if (place.file.empty()) return "";
+  if (place.file.empty()) return {};
   const std::string text = text_at(place);
   const size_t call =
       text.find("Alloc") != std::string::npos ? text.find("Alloc") : text.find("alloc");
@@ -99,10 +99,10 @@ std::string CallStack::allocation_name() const {
   if (start < text.find(',', call) && text.find("alloc", start) == std::string::npos) {
     const std::string_view name =
         trim(std::string_view(text).substr(start + 1, text.find_first_of(",)", start) - start - 1));
-    if (!name.empty() && name.find_first_of(" (") == std::string::npos) return std::string(name);
+    if (!name.empty() && name.find_first_of(" (") == std::string::npos)
+      return {ArrayName::Kind::Global, std::string(name)};
   }
-  return fmt::format("the allocation made at {}:{}", fs::path(place.file).filename().string(),
-                     place.line);
+  return {ArrayName::Kind::Allocation, "", place};
 }
 
 }  // namespace warplab::sim

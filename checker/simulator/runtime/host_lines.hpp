@@ -16,7 +16,7 @@ class CallStack {
   SourceLine line() const;
 
   // The variable in "cudaMalloc(&name, ...)" on that line, or else where the line is.
-  std::string allocation_name() const;
+  ArrayName allocation_name() const;
 
  private:
   std::vector<void*> frames_;

@@ -1,7 +1,8 @@
 // Launches, and questions about kernels.
-#include "simulator/machine/occupancy.hpp"
+#include "model/gpu/occupancy.hpp"
 #include "simulator/runtime/execution.hpp"
 
+using namespace warplab;
 using namespace warplab::sim;
 
 namespace {
@@ -11,69 +12,58 @@ constexpr cudaError_t kBadShape =
 
 Kernel& kernel_at(Context& context, const void* function) {
   Kernel* kernel = context.modules.kernel(function);
-  require(kernel != nullptr, cudaErrorInvalidDeviceFunction, "That is not a __global__ function");
+  require(kernel != nullptr, cudaErrorInvalidDeviceFunction, ApiRule::NotAKernel);
   return *kernel;
 }
 
-int dynamic_shared_limit(const Kernel& kernel) {
-  return kernel.dynamic_shared_limit.value_or(limits::kSharedPerBlock -
-                                              static_cast<int>(kernel.program->static_shared_size));
+int dynamic_shared_limit(const DeviceSpec& spec, const Kernel& kernel) {
+  return kernel.dynamic_shared_limit.value_or(spec.shared_bytes_per_block -
+                                              kernel.program->static_shared_size);
 }
 
-int threads_that_registers_allow(const Kernel& kernel) {
-  int threads = limits::kThreadsPerBlock;
-  while (occupancy_of({}, threads, kernel.resources.registers, 0).blocks == 0) threads -= kLanes;
-  return threads;
+int threads_that_registers_allow(const DeviceSpec& spec, const Kernel& kernel) {
+  int64_t threads = spec.threads_per_block;
+  while (occupancy_of(spec, {threads, kernel.resources.registers}).blocks == 0) threads -= kLanes;
+  return static_cast<int>(threads);
 }
 
-void check_extent(const char* noun, const Dim3& size, const Dim3& largest) {
-  require(
-      size.x > 0 && size.y > 0 && size.z > 0, kBadShape,
-      "The {} is {}×{}×{}, and no size may be zero. Round the division up: (n + block - 1) / block",
-      noun, size.x, size.y, size.z);
-  require(
-      size.x <= largest.x && size.y <= largest.y && size.z <= largest.z, kBadShape,
-      "The {} is {}×{}×{}, and the limits are {}×{}×{}. The grid comes first in <<<grid, block>>>",
-      noun, size.x, size.y, size.z, largest.x, largest.y, largest.z);
+void check_extent(const Dim3& size, std::array<int64_t, 3> largest, ApiRule if_empty,
+                  ApiRule if_too_large) {
+  require(size.x > 0 && size.y > 0 && size.z > 0, kBadShape, if_empty, size.x, size.y, size.z);
+  require(size.x <= largest[0] && size.y <= largest[1] && size.z <= largest[2], kBadShape,
+          if_too_large, size.x, size.y, size.z, largest[0], largest[1], largest[2]);
 }
 
-void check_launch(const Kernel& kernel, const LaunchShape& shape, size_t shared) {
+void check_launch(const DeviceSpec& spec, const Kernel& kernel, const LaunchShape& shape,
+                  size_t shared) {
   const uint64_t threads = shape.block.count();
-  require(threads <= limits::kThreadsPerBlock, kBadShape,
-          "The block has {} threads, and the limit is {}. Use more blocks; the grid comes first in "
-          "<<<grid, block>>>",
-          threads, limits::kThreadsPerBlock);
-  check_extent("block", shape.block, limits::kLargestBlock);
-  check_extent("grid", shape.grid, limits::kLargestGrid);
+  require(threads <= static_cast<uint64_t>(spec.threads_per_block), kBadShape,
+          ApiRule::TooManyThreads, threads, spec.threads_per_block);
+  check_extent(shape.block, {spec.threads_per_block, spec.threads_per_block, spec.block_depth},
+               ApiRule::EmptyBlock, ApiRule::BlockTooLarge);
+  check_extent(shape.grid, {spec.grid_width, spec.grid_height, spec.grid_height},
+               ApiRule::EmptyGrid, ApiRule::GridTooLarge);
   const uint64_t bound = kernel.program->max_threads;
-  require(bound == 0 || threads <= bound, cudaErrorInvalidValue,
-          "The block has {} threads, and __launch_bounds__ allows {}", threads, bound);
-  require(shared <= static_cast<size_t>(dynamic_shared_limit(kernel)), cudaErrorInvalidValue,
-          "It asks for {} bytes of dynamic shared memory, and the limit is {}. Use less, or raise "
-          "cudaFuncAttributeMaxDynamicSharedMemorySize",
-          shared, dynamic_shared_limit(kernel));
-  require(threads <= static_cast<uint64_t>(threads_that_registers_allow(kernel)),
-          cudaErrorLaunchOutOfResources,
-          "At {} registers a thread, a block can have {} threads, not {}. Use a smaller block, or "
-          "__launch_bounds__",
-          kernel.resources.registers, threads_that_registers_allow(kernel), threads);
+  require(bound == 0 || threads <= bound, cudaErrorInvalidValue, ApiRule::PastLaunchBounds, threads,
+          bound);
+  const size_t shared_limit = dynamic_shared_limit(spec, kernel);
+  require(shared <= shared_limit, cudaErrorInvalidValue, ApiRule::TooMuchSharedMemory, shared,
+          shared_limit);
+  const uint64_t allowed = threads_that_registers_allow(spec, kernel);
+  require(threads <= allowed, cudaErrorLaunchOutOfResources, ApiRule::TooManyRegisters,
+          kernel.resources.registers, allowed, threads);
 }
 
 }  // namespace
 
 cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments,
                              size_t shared, cudaStream_t stream) {
-  return call("the launch", [&](Context& context) {
+  return call("", [&](Context& context) {
     Kernel& kernel = kernel_at(context, function);
     const LaunchShape shape{
         {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, static_cast<uint32_t>(shared)};
-    try {
-      context.check_stream(stream);
-      check_launch(kernel, shape, shared);
-    } catch (Refusal& refusal) {
-      refusal.kind = "invalid-launch";
-      throw;
-    }
+    context.check_stream(stream);
+    check_launch(context.device.spec, kernel, shape, shared);
     std::vector<uint8_t> parameters(kernel.program->parameter_size);
     for (const Span span : kernel.program->routines[0].parameters)
       std::memcpy(&parameters[span.offset], *arguments++, span.size);
@@ -85,8 +75,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
                                 void** arguments) {
   for (unsigned i = 0; i < config->numAttrs; ++i) {
     const cudaLaunchAttributeID id = config->attrs[i].id;
-    if (id == cudaLaunchAttributeCooperative) lacks("cooperative groups across a whole grid");
-    if (id == cudaLaunchAttributeClusterDimension) lacks("thread block clusters");
+    if (id == cudaLaunchAttributeCooperative) stop_unsupported(Feature::Kind::GridSync);
+    if (id == cudaLaunchAttributeClusterDimension) stop_unsupported(Feature::Kind::Clusters);
   }
   return cudaLaunchKernel(function, config->gridDim, config->blockDim, arguments,
                           config->dynamicSmemBytes, config->stream);
@@ -100,9 +90,10 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
     out.localSizeBytes = kernel.resources.local_bytes;
     out.numRegs = static_cast<int>(kernel.resources.registers);
     const auto bound = static_cast<int>(kernel.program->max_threads);
-    out.maxThreadsPerBlock = bound > 0 ? bound : threads_that_registers_allow(kernel);
-    out.ptxVersion = out.binaryVersion = 90;
-    out.maxDynamicSharedSizeBytes = dynamic_shared_limit(kernel);
+    out.maxThreadsPerBlock =
+        bound > 0 ? bound : threads_that_registers_allow(context.device.spec, kernel);
+    out.ptxVersion = out.binaryVersion = static_cast<int>(context.device.spec.compute_capability);
+    out.maxDynamicSharedSizeBytes = dynamic_shared_limit(context.device.spec, kernel);
     out.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
   });
 }
@@ -111,10 +102,10 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
   return call(__func__, [&](Context& context) {
     Kernel& kernel = kernel_at(context, function);
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
-    const int most =
-        limits::kSharedPerBlockOptIn - static_cast<int>(kernel.program->static_shared_size);
-    require(value >= 0 && value <= most, cudaErrorInvalidValue,
-            "This kernel can have at most {} bytes of dynamic shared memory", most);
+    const int64_t most =
+        context.device.spec.opt_in_shared_bytes_per_block - kernel.program->static_shared_size;
+    require(value >= 0 && value <= most, cudaErrorInvalidValue, ApiRule::SharedMemoryAttribute,
+            most);
     kernel.dynamic_shared_limit = value;
     cudaGetLastError();  // as the real call does, unlike any other
   });
@@ -132,13 +123,13 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
                                                           int threads, size_t shared) {
   return call(__func__, [&](Context& context) {
     const Kernel& kernel = kernel_at(context, function);
-    require(threads > 0, cudaErrorInvalidValue, "The block size must be above zero");
-    const bool fits = threads <= limits::kThreadsPerBlock &&
-                      shared <= static_cast<size_t>(dynamic_shared_limit(kernel));
-    result(blocks) = fits ? occupancy_of({}, threads, kernel.resources.registers,
-                                         kernel.program->static_shared_size + shared)
-                                .blocks
-                          : 0;
+    require(threads > 0, cudaErrorInvalidValue, ApiRule::EmptyBlockSize);
+    const bool fits =
+        threads <= context.device.spec.threads_per_block &&
+        shared <= static_cast<size_t>(dynamic_shared_limit(context.device.spec, kernel));
+    const BlockResources block{threads, kernel.resources.registers,
+                               static_cast<int64_t>(kernel.program->static_shared_size + shared)};
+    result(blocks) = fits ? occupancy_of(context.device.spec, block).blocks : 0;
   });
 }
 

@@ -1,9 +1,10 @@
 #include "simulator/runtime/modules.hpp"
 
-#include "simulator/environment.hpp"
+#include "model/protocol/simulator_environment.hpp"
 #include "simulator/instructions/families.hpp"
+#include "simulator/passes/link_kernel.hpp"
 #include "simulator/runtime/context.hpp"
-#include "simulator/runtime/report.hpp"
+#include "simulator/runtime/messages.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -39,38 +40,39 @@ void Modules::parse(Image& image) {
     return;
   }
   place_variables(*image.module);
-  find_debug_twin(image);
+  find_debug_module(image);
 }
 
-// The twin has the same kernels. It shares the functions' addresses and the user's variables.
-void Modules::find_debug_twin(Image& image) {
-  if (!unclaimed_twins_) {
-    unclaimed_twins_.emplace();
+// The -G build's module has the same kernels. It shares the functions' addresses and the user's
+// variables.
+void Modules::find_debug_module(Image& image) {
+  if (!unclaimed_debug_modules_) {
+    unclaimed_debug_modules_.emplace();
     for (const std::string& file : split(environment(kDebugPtxVariable), '\n')) {
       try {
-        unclaimed_twins_->push_back(&debug_library_.add(ptx::parse(read_file(file))));
+        unclaimed_debug_modules_->push_back(&debug_library_.add(ptx::parse(read_file(file))));
       } catch (const ptx::SyntaxError& error) {
-        report_place("note", {},
-                     fmt::format("The unoptimised build was not checked: {}.", error.what()));
+        send_message(note::DebugBuildNotRun{"", {Feature::Kind::UnreadablePtx, error.what()}});
       }
     }
   }
-  const auto matches = [&](const LoadedModule* twin) {
+  const auto matches = [&](const LoadedModule* debug_module) {
     return std::all_of(
         image.module->functions.begin(), image.module->functions.end(), [&](const auto& function) {
-          return !function.second->is_kernel || twin->functions.count(function.first) > 0;
+          return !function.second->is_kernel || debug_module->functions.count(function.first) > 0;
         });
   };
-  const auto found = std::find_if(unclaimed_twins_->begin(), unclaimed_twins_->end(), matches);
-  if (found == unclaimed_twins_->end()) return;
-  LoadedModule& twin = *(image.debug_twin = *found);
-  unclaimed_twins_->erase(found);
+  const auto found =
+      std::find_if(unclaimed_debug_modules_->begin(), unclaimed_debug_modules_->end(), matches);
+  if (found == unclaimed_debug_modules_->end()) return;
+  LoadedModule& debug_module = *(image.debug_module = *found);
+  unclaimed_debug_modules_->erase(found);
   for (const auto& [name, address] : image.module->addresses) {
     const bool numbered = contains(name, "$") || starts_with(name, "__unnamed");  // by each build
-    if (!numbered && twin.functions.count(name) + twin.variables.count(name) > 0)
-      twin.addresses[name] = address;
+    if (!numbered && debug_module.functions.count(name) + debug_module.variables.count(name) > 0)
+      debug_module.addresses[name] = address;
   }
-  place_variables(twin);
+  place_variables(debug_module);
 }
 
 void Modules::place_variables(LoadedModule& module) {
@@ -81,7 +83,7 @@ void Modules::place_variables(LoadedModule& module) {
     Region* region =
         memory_.allocate(variable.size, variable.managed ? Region::Kind::Managed : ordinary);
     if (region == nullptr) throw std::bad_alloc();
-    region->name = readable_name(variable.name);
+    region->name = {ArrayName::Kind::Global, readable_name(variable.name)};
     module.addresses[variable.name] = region->base;
   }
 }
@@ -107,7 +109,7 @@ void Modules::load() {
   const size_t first = std::exchange(loaded_, images_.size());
   for (size_t i = first; i < loaded_; ++i) parse(images_[i]);
   for (size_t i = first; i < loaded_; ++i) {
-    if (images_[i].debug_twin != nullptr) initialise(debug_library_, *images_[i].debug_twin);
+    if (images_[i].debug_module != nullptr) initialise(debug_library_, *images_[i].debug_module);
     if (images_[i].module != nullptr) initialise(library_, *images_[i].module);
   }
   for (const auto& [host_pointer, name] : std::exchange(managed_, {})) {
@@ -130,7 +132,7 @@ void Modules::initialise_variables() {
 
 Region* Modules::find(const Name& name) {
   if (name.image->module == nullptr)
-    lacks("a way to read this program's PTX: " + name.image->problem);
+    stop_unsupported(Feature::Kind::UnreadablePtx, name.image->problem);
   const LoadedModule* home = library_.definer(*name.image->module, name.name);
   return home != nullptr ? memory_.find(home->addresses.at(name.name), 0) : nullptr;
 }
@@ -148,15 +150,15 @@ Kernel* Modules::kernel(const void* host_function) {
   Kernel& kernel = found->second;
   if (kernel.program) return &kernel;
   if (kernel.image->module == nullptr)
-    lacks("a way to read this program's PTX: " + kernel.image->problem);
+    stop_unsupported(Feature::Kind::UnreadablePtx, kernel.image->problem);
   const LoadedModule* home = library_.definer(*kernel.image->module, kernel.name);
   if (home == nullptr) return nullptr;
   kernel.program =
       std::make_unique<Program>(link_kernel(library_, *home, *home->functions.at(kernel.name)));
-  const LoadedModule* twin = kernel.image->debug_twin;
-  if (twin != nullptr && twin->functions.count(kernel.name) > 0) {
+  const LoadedModule* debug_module = kernel.image->debug_module;
+  if (debug_module != nullptr && debug_module->functions.count(kernel.name) > 0) {
     kernel.debug_program = std::make_unique<Program>(
-        link_kernel(debug_library_, *twin, *twin->functions.at(kernel.name)));
+        link_kernel(debug_library_, *debug_module, *debug_module->functions.at(kernel.name)));
   }
   kernel.resources = kernel.image->resources[kernel.name];
   return &kernel;

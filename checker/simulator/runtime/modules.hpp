@@ -15,7 +15,7 @@ struct Image {
   const void* fat_binary;
   LoadedModule* module = nullptr;
   std::map<std::string, ptx::Resources> resources;
-  LoadedModule* debug_twin = nullptr;
+  LoadedModule* debug_module = nullptr;
   std::string problem;  // why it could not be loaded
 };
 
@@ -55,13 +55,13 @@ class Modules {
   void parse(Image& image);
   void place_variables(LoadedModule& module);
   void initialise(const Library& library, const LoadedModule& module);
-  void find_debug_twin(Image& image);
+  void find_debug_module(Image& image);
   Region* find(const Name& name);
 
   GlobalMemory& memory_;
   Library library_;
   Library debug_library_{kFunctionAddresses + kWindowSize};
-  std::optional<std::vector<LoadedModule*>> unclaimed_twins_;
+  std::optional<std::vector<LoadedModule*>> unclaimed_debug_modules_;
   std::deque<Image> images_;
   size_t loaded_ = 0;
   std::map<const void*, Kernel> kernels_;

@@ -1,6 +1,7 @@
 // Streams and events. Since work runs as it is queued, there is never anything to wait for.
 #include "simulator/runtime/context.hpp"
 
+using namespace warplab;
 using namespace warplab::sim;
 
 namespace {
@@ -31,8 +32,7 @@ cudaError_t cudaEventQuery(cudaEvent_t event) { return wait_for_event(__func__, 
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
   return call(__func__, [&](Context& context) {
-    require(flags <= cudaStreamNonBlocking, cudaErrorInvalidValue,
-            "The only flag is cudaStreamNonBlocking");
+    require(flags <= cudaStreamNonBlocking, cudaErrorInvalidValue, ApiRule::StreamFlags);
     result(stream) = context.streams.add({flags, std::clamp(priority, kGreatestPriority, 0)});
   });
 }
@@ -112,8 +112,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     const auto time_of = [&](cudaEvent_t handle) {
       const Event& event = context.events.at(handle);
       require(event.time_us && (event.flags & cudaEventDisableTiming) == 0,
-              cudaErrorInvalidResourceHandle,
-              "Both events must have been recorded, and made without cudaEventDisableTiming");
+              cudaErrorInvalidResourceHandle, ApiRule::EventNotTimed);
       return event.time_us.value_or(0);
     };
     result(milliseconds) = static_cast<float>((time_of(end) - time_of(start)) / 1000);

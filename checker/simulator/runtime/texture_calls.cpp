@@ -1,25 +1,20 @@
 // Arrays and texture objects.
 #include "simulator/runtime/context.hpp"
 
+using namespace warplab;
 using namespace warplab::sim;
 
 namespace {
 
-constexpr size_t kTextureAlignment = 512;
-constexpr size_t kPitchAlignment = 32;
-
 void set_format(Texture& texture, const cudaChannelFormatDesc& format) {
-  if (format.f > cudaChannelFormatKindNone)
-    lacks("normalised and block-compressed channel formats");
+  if (format.f > cudaChannelFormatKindNone) stop_unsupported(Feature::Kind::CompressedTexels);
   const bool two = format.y == format.x && format.z == 0 && format.w == 0;
   const bool four = format.y == format.x && format.z == format.x && format.w == format.x;
   const bool one = format.y == 0 && format.z == 0 && format.w == 0;
   const bool sized =
       format.x == 32 || format.x == 16 || (format.x == 8 && format.f != cudaChannelFormatKindFloat);
   require((one || two || four) && sized && format.f != cudaChannelFormatKindNone,
-          cudaErrorInvalidChannelDescriptor,
-          "A texel has 1, 2 or 4 equal channels of 8, 16 or 32 bits. For three, use a type of four "
-          "such as uchar4");
+          cudaErrorInvalidChannelDescriptor, ApiRule::TexelFormat);
   texture.format = static_cast<Texture::Format>(format.f);
   texture.channel_size = format.x / 8;
   texture.channels = 1 + (two ? 1 : 0) + (four ? 3 : 0);
@@ -27,16 +22,18 @@ void set_format(Texture& texture, const cudaChannelFormatDesc& format) {
 
 void create_array(Context& context, cudaArray_t* handle, const cudaChannelFormatDesc& format,
                   const cudaExtent& extent, unsigned flags) {
-  if ((flags & cudaArrayCubemap) != 0) lacks("cube maps");
+  if ((flags & cudaArrayCubemap) != 0) stop_unsupported(Feature::Kind::CubeMaps);
   Texture checked;
   set_format(checked, format);
   const bool layered = (flags & cudaArrayLayered) != 0;
   const bool volume = extent.depth > 0 && !layered;
-  require(extent.width > 0 && extent.width <= (volume ? 16384 : 131072) &&
-              extent.height <= (volume ? 16384 : 65536) && extent.depth <= 16384 &&
-              (extent.height > 0 || !volume),
-          cudaErrorInvalidValue, "An array cannot be {}×{}×{}. Its width is in texels, not bytes",
-          extent.width, extent.height, extent.depth);
+  const DeviceSpec& spec = context.device.spec;
+  const size_t side = spec.texture_volume_side;
+  const size_t widest = volume ? side : spec.texture_width;
+  const size_t tallest = volume ? side : spec.texture_height;
+  require(extent.width > 0 && extent.width <= widest && extent.height <= tallest &&
+              extent.depth <= side && (extent.height > 0 || !volume),
+          cudaErrorInvalidValue, ApiRule::ArraySize, extent.width, extent.height, extent.depth);
   Array array{nullptr, format, extent, flags};
   array.memory = &context.allocate(array.pitch() * array.rows() * std::max<size_t>(extent.depth, 1),
                                    Region::Kind::Array);
@@ -50,13 +47,13 @@ void place_in_memory(Context& context, Texture& texture, const void* pointer, si
   texture.pitch = pitch;
   const size_t row = width * texture.texel_size();
   const Region* region = context.device.memory.find(texture.address);
-  require(region != nullptr, cudaErrorInvalidValue, "A texture needs device memory");
-  require(texture.address % kTextureAlignment == 0, cudaErrorInvalidValue,
-          "A texture must start on a multiple of {} bytes", kTextureAlignment);
-  require(width > 0 && height > 0 && row <= pitch, cudaErrorInvalidValue,
-          "The size is zero, or the width (in texels) is more than the pitch (in bytes) allows");
+  require(region != nullptr, cudaErrorInvalidValue, ApiRule::TextureNotOnDevice);
+  const uint64_t alignment = context.device.spec.texture_alignment;
+  require(texture.address % alignment == 0, cudaErrorInvalidValue, ApiRule::TextureAlignment,
+          alignment);
+  require(width > 0 && height > 0 && row <= pitch, cudaErrorInvalidValue, ApiRule::TextureWidth);
   require(region->holds(texture.address, (height - 1) * pitch + row), cudaErrorInvalidValue,
-          "The texture is larger than its allocation of {} bytes", region->size);
+          ApiRule::TexturePastAllocation, region->size);
 }
 
 void set_resource(Context& context, Texture& texture, const cudaResourceDesc& resource) {
@@ -74,29 +71,27 @@ void set_resource(Context& context, Texture& texture, const cudaResourceDesc& re
     texture.is_buffer = true;
   } else {
     require(resource.resType == cudaResourceTypePitch2D, cudaErrorInvalidValue,
-            "resType is not set. Start from cudaResourceDesc resource = {{}}");
+            ApiRule::ResourceType);
     const auto& plane = resource.res.pitch2D;
     set_format(texture, plane.desc);
-    require(plane.pitchInBytes % kPitchAlignment == 0, cudaErrorInvalidValue,
-            "The pitch, {}, must be a multiple of {} bytes. Allocate with cudaMallocPitch",
-            plane.pitchInBytes, kPitchAlignment);
+    const uint64_t alignment = context.device.spec.texture_pitch_alignment;
+    require(plane.pitchInBytes % alignment == 0, cudaErrorInvalidValue, ApiRule::TexturePitch,
+            plane.pitchInBytes, alignment);
     place_in_memory(context, texture, plane.devPtr, plane.width, plane.height, plane.pitchInBytes);
   }
 }
 
 void set_sampling(Texture& texture, const cudaTextureDesc& description) {
-  if (description.sRGB != 0) lacks("sRGB textures");
+  if (description.sRGB != 0) stop_unsupported(Feature::Kind::SrgbTextures);
   const bool integers = texture.format != Texture::Format::Float;
   texture.filtered = description.filterMode == cudaFilterModeLinear && !texture.is_buffer;
   texture.normalised_coordinates = description.normalizedCoords != 0;
   const bool normalise = description.readMode == cudaReadModeNormalizedFloat;
   texture.normalised_values = normalise && integers && texture.channel_size < 4;
   require(!texture.filtered || !integers || texture.normalised_values,
-          cudaErrorInvalidFilterSetting,
-          "Filtering gives floats: use integer texels of 8 or 16 bits, and set readMode to "
-          "cudaReadModeNormalizedFloat");
+          cudaErrorInvalidFilterSetting, ApiRule::FilterNeedsFloats);
   require(!normalise || texture.channel_size < 4, cudaErrorInvalidNormSetting,
-          "cudaReadModeNormalizedFloat is for integers of 8 or 16 bits");
+          ApiRule::NormalizedReadMode);
   for (size_t axis = 0; axis < 3; ++axis)
     texture.edge[axis] = static_cast<Texture::Edge>(description.addressMode[axis] % 4);
   std::copy_n(description.borderColor, 4, texture.border.begin());
@@ -104,8 +99,7 @@ void set_sampling(Texture& texture, const cudaTextureDesc& description) {
 
 const std::pair<cudaResourceDesc, cudaTextureDesc>& description_of(Context& context,
                                                                    cudaTextureObject_t object) {
-  require(context.device.textures.count(object) > 0, cudaErrorInvalidValue,
-          "That is not a texture object");
+  require(context.device.textures.count(object) > 0, cudaErrorInvalidValue, ApiRule::NotATexture);
   return context.texture_descriptions.at(object);
 }
 
@@ -156,10 +150,10 @@ cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* format, cudaArray_const_t 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResourceDesc* resource,
                                     const cudaTextureDesc* description,
                                     const cudaResourceViewDesc* view) {
-  if (view != nullptr) lacks("resource views");
+  if (view != nullptr) stop_unsupported(Feature::Kind::ResourceViews);
   return call(__func__, [&](Context& context) {
     require(resource != nullptr && description != nullptr, cudaErrorInvalidValue,
-            "It needs both descriptions");
+            ApiRule::MissingDescription);
     Texture texture;
     set_resource(context, texture, *resource);
     set_sampling(texture, *description);

@@ -2,8 +2,8 @@
 #include <array>
 #include <cstdint>
 
-#include "compile/tokens.hpp"
-#include "lab/random.hpp"
+#include "judge/compile/tokens.hpp"
+#include "model/lab/random.hpp"
 #include "support/text.hpp"
 #include "tests/fuzz/targets.hpp"
 

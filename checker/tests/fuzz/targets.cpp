@@ -2,10 +2,11 @@
 
 #include <stdexcept>
 
-#include "compile/tokens.hpp"
-#include "grading/intake/entries.hpp"
-#include "grading/intake/owners.hpp"
-#include "grading/roster.hpp"
+#include "instructor/grading/roster.hpp"
+#include "instructor/intake/entries.hpp"
+#include "instructor/intake/owners.hpp"
+#include "judge/compile/tokens.hpp"
+#include "simulator/passes/link_kernel.hpp"
 #include "simulator/program/library.hpp"
 #include "simulator/ptx/fat_binary.hpp"
 #include "support/encoding.hpp"
@@ -43,16 +44,16 @@ void read_fat_binary(const std::string& bytes) {
 void read_names(const std::string& bytes) {
   std::vector<std::string> paths;
   for (const std::string& line : split(bytes, '\n')) {
-    const std::string path = safe_path(utf8_or("CP437", line));
+    const std::string path = safe_path(decode_text(line, kZipCodePage));
     ensure(!starts_with(path, "/") && !contains("/" + path + "/", "/../"), "a path leads outside");
-    if (!path.empty() && !is_litter(path)) paths.push_back(path);
+    if (!path.empty() && !is_system_file(path)) paths.push_back(path);
   }
   Owners owners(paths, bytes.size() % 2 == 0);
   for (const std::string& path : paths) {
     if (Owners::is_receipt(path)) owners.read_receipt(path, bytes);
   }
   for (const std::string& path : paths) without_resubmission_mark(owners.of(path).file);
-  likeness_of(decode_text(bytes));
+  fingerprint_of(decode_text(bytes));
 }
 
 void read_roster(const std::string& bytes) {
@@ -62,7 +63,7 @@ void read_roster(const std::string& bytes) {
     for (const Student& student : roster.students()) shares[Roster::key_of(student.id)] = 0.5;
     const Table table = roster.filled(shares, 100);
     const std::string text = csv_text(table);
-    ensure(as_utf8(text) == text, "the sheet is not UTF-8");
+    ensure(valid_utf8(text) == text, "the sheet is not UTF-8");
     for (const Row& row : parse_csv(text, ','))
       ensure(row.size() == table[0].size(), "a cell has moved");
   } catch (const Error&) {

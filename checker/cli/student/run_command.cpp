@@ -1,0 +1,47 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "cli/student/commands.hpp"
+#include "cli/student/output.hpp"
+#include "judge/check/run.hpp"
+#include "judge/timing/calibrate.hpp"
+#include "report/json/json.hpp"
+#include "report/text/terminal.hpp"
+#include "support/error.hpp"
+
+namespace warplab {
+
+int run_command(const Options& options, RunPage page) {
+  if (options.json == "-")
+    throw Error("with run, standard output is the program's own: give --json a file");
+  const Output output(options.json, stderr, options.html);
+  RunOptions how{{{}, {}, options.defines, options.debug}, options.arguments};
+  for (const std::string& name : options.files) {
+    Source source = load_source(name);
+    const auto same = [&](const Source& other) { return other.path == source.path; };
+    const fs::path extension = source.path.extension();
+    if (extension == ".h" || extension == ".hpp" || extension == ".cuh") continue;  // as in `run *`
+    if (std::none_of(how.sources.files.begin(), how.sources.files.end(), same))
+      how.sources.files.push_back(std::move(source));
+  }
+  if (how.sources.files.empty()) throw Error("run needs a file with main(), and not only headers");
+  for (const std::string& folder : options.include_folders) {
+    if (!fs::is_directory(folder)) throw Error("-I {}: there is no such folder", folder);
+    how.sources.include_folders.emplace_back(folder);
+  }
+  // At a terminal the program may be waiting for its user, who has Ctrl-C.
+  const bool attended = isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
+  how.host_seconds = options.host_seconds.value_or(
+      attended ? std::numeric_limits<double>::infinity() : how.host_seconds);
+
+  how.profile = load_device_profile(options.profile);
+  const RunResult result = run_program(how);
+  output.text(run_text(result, output.style()));
+  if (!options.json.empty()) output.json(run_json(result));
+  output.html([&] { return page(result, how.sources.files[0].path); });
+  return exit_code_of(result.verdict);
+}
+
+}  // namespace warplab

@@ -1,0 +1,41 @@
+// Reads and writes archives, through libarchive.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <stdexcept>
+
+#include "support/files.hpp"
+
+struct archive;
+
+namespace warplab {
+
+// The archive's fault, in libarchive's words.
+class ArchiveError : public std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct ArchiveMember {
+  std::string name;  // UTF-8 if the archive says what its names are in, and otherwise its bytes
+  bool is_file = false;
+  bool is_folder = false;
+  uint64_t size = 0;
+};
+
+class ArchiveReader {
+ public:
+  explicit ArchiveReader(const fs::path& file);
+
+  std::optional<ArchiveMember> next();
+  // Writes that member's content and gives its size, or none if it is over `most`.
+  std::optional<uint64_t> save(const fs::path& copy, uint64_t most);
+
+ private:
+  std::shared_ptr<archive> archive_;
+};
+
+// All the files below the folder, with their permissions.
+void write_zip(const fs::path& zip, const fs::path& folder);
+
+}  // namespace warplab

@@ -1,0 +1,158 @@
+#include "instructor/grading/rubric.hpp"
+
+#include "support/encoding.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <map>
+
+namespace warplab {
+
+Rubric load_rubric(const fs::path& file, const Lab& lab) {
+  if (file.empty()) return {};
+  return parse_rubric(decode_text(read_file(file)), file.string(), lab);
+}
+
+namespace {
+
+constexpr int64_t kFormat = 1;
+
+// What a value must be, in words.
+struct InvalidValue {
+  std::string what;
+};
+
+using Setter = std::function<void(const toml::node&)>;
+
+template <class T>
+Setter number(T& field, double least, double most) {
+  return [&field, least, most](const toml::node& node) {
+    const bool whole = std::is_integral_v<T>;
+    const double value = node.is_number() ? node.value_or(least - 1) : least - 1;
+    if ((whole && !node.is_integer()) || !(value >= least && value <= most))
+      throw InvalidValue{
+          fmt::format("a {}number from {:.10g} to {:.10g}", whole ? "whole " : "", least, most)};
+    field = static_cast<T>(value);
+  };
+}
+
+Setter texts(std::vector<std::string>& field, const char* start, const char* example) {
+  return [=, &field](const toml::node& node) {
+    const InvalidValue wanted{fmt::format("a list such as [\"{}\"]", example)};
+    if (!node.is_array()) throw InvalidValue(wanted);
+    for (const toml::node& item : *node.as_array()) {
+      field.push_back(item.value_or(std::string()));
+      if (!starts_with(field.back(), start)) throw InvalidValue(wanted);
+    }
+  };
+}
+
+Basis basis_in(const toml::node& node) {
+  const std::vector<std::string> names{"auto", "measured", "estimated", "none"};
+  const auto found = std::find(names.begin(), names.end(), node.value_or(std::string()));
+  if (found == names.end()) throw InvalidValue{"one of \"" + join(names, "\", \"") + "\""};
+  return static_cast<Basis>(found - names.begin());
+}
+
+Shape size_in(const toml::node& node, const Lab& lab) {
+  constexpr size_t kMostCells = 1 << 22;
+  const toml::array* list = node.as_array();
+  if (list == nullptr || list->size() < 2 || list->size() > 3)
+    throw InvalidValue{"a list of sizes, such as [[640, 3], [5, 700]]"};
+  std::array<int, 3> sides{1, 1, 1};
+  for (size_t i = 0; i < list->size(); ++i) number(sides.at(i), 1, 32768)((*list)[i]);
+  const Shape size{sides[0], sides[1], sides[2]};
+  Random random(1);
+  if (size.cells() > kMostCells || lab.cases_of_size(size, random).empty()) {
+    throw InvalidValue{
+        fmt::format("sizes of output that {} allows, of at most {} values, and {} is not", lab.name,
+                    kMostCells, size.name())};
+  }
+  return size;
+}
+
+std::map<std::string, Setter> setters(Rubric& rubric, const Lab& lab) {
+  Scoring& scoring = rubric.scoring;
+  CheckSettings& settings = rubric.settings;
+  const auto seed = [&](const toml::node& node) {
+    const int64_t value = node.value_exact<int64_t>().value_or(-1);
+    if (value < 0) throw InvalidValue{"a whole number, of at most 18 digits"};
+    settings.seed = value;
+    rubric.has_own_seed = true;
+  };
+  const auto show_seed = [&](const toml::node& node) {
+    rubric.show_seed = node.value_exact<bool>();
+    if (!rubric.show_seed) throw InvalidValue{"true or false"};
+  };
+  const auto sizes = [&](const toml::node& node) {
+    if (!node.is_array()) size_in(node, lab);
+    for (const toml::node& item : *node.as_array()) settings.sizes.push_back(size_in(item, lab));
+  };
+  return {{"format", [](const toml::node&) {}},  // checked before the rest
+          {"out_of", number(scoring.out_of, 0.01, 1e6)},
+          {"late_penalty", number(scoring.late_penalty, 0, 1)},
+          {"weights.correctness", number(scoring.correctness, 0, 1e6)},
+          {"weights.targets", number(scoring.targets, 0, 1e6)},
+          {"weights.speed", number(scoring.speed, 0, 1e6)},
+          {"speed.basis", [&](const toml::node& node) { scoring.basis = basis_in(node); }},
+          {"speed.full_at", number(scoring.full_at, 0.01, 2)},
+          {"cases.seed", seed},
+          {"cases.show_seed", show_seed},
+          {"cases.rounds", number(settings.rounds, 1, 20)},
+          {"cases.sizes", sizes},
+          {"sandbox.memory_mb", number(settings.memory_mb, 512, 1e6)},
+          {"sandbox.disk_mb", number(settings.disk_mb, 64, 1e6)},
+          {"sandbox.seconds", number(settings.seconds, 1, 86400)},
+          {"sandbox.readable", texts(rubric.readable, "/", "/apps/gcc")},
+          {"slurm.options", texts(rubric.slurm.options, "--", "--partition=short")},
+          {"slurm.at_once", number(rubric.slurm.at_once, 1, 1000)},
+          {"slurm.per_task", number(rubric.slurm.per_task, 1, 1000)}};
+}
+
+void apply(const toml::table& table, const std::string& section,
+           const std::map<std::string, Setter>& known, const std::string& name) {
+  for (const auto& [key, node] : table) {
+    const std::string path = section + std::string(key.str());
+    const auto line = key.source().begin.line;
+    const auto below = known.lower_bound(path + ".");
+    if (node.is_table() && below != known.end() && starts_with(below->first, path + ".")) {
+      apply(*node.as_table(), path + ".", known, name);
+    } else if (const auto setter = known.find(path); setter != known.end()) {
+      try {
+        setter->second(node);
+      } catch (const InvalidValue& wanted) {
+        throw Error("{}:{}: {} must be {}", name, line, path, wanted.what);
+      }
+    } else {
+      std::vector<std::string> keys;
+      for (const auto& entry : known) {
+        if (starts_with(entry.first, section)) keys.push_back(entry.first);
+      }
+      throw Error("{}:{}: there is no key \"{}\". The keys are: {}", name, line, path,
+                  join(keys, ", "));
+    }
+  }
+}
+
+}  // namespace
+
+Rubric parse_rubric(const std::string& text, const std::string& name, const Lab& lab) {
+  Rubric rubric;
+  try {
+    const toml::table table = toml::parse(text);
+    if (const toml::node* format = table.get("format");
+        format != nullptr && format->value_exact<int64_t>() != kFormat) {
+      throw Error("{}:{}: this warplab reads rubrics of format {}. For a later one, update it",
+                  name, format->source().begin.line, kFormat);
+    }
+    apply(table, "", setters(rubric, lab), name);
+  } catch (const toml::parse_error& error) {
+    throw Error("{}:{}: {}", name, error.source().begin.line, error.description());
+  }
+  return rubric;
+}
+
+}  // namespace warplab

@@ -1,0 +1,93 @@
+#include "judge/cases/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "support/parallel.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr int kValuesKept = 1 << 20;
+
+Comparison compare_row(const Oracle& oracle, const Dataset& data, const Inputs& inputs,
+                       const OutputRows& output, int row) {
+  const int last = data.buffer_count() - 1;
+  const Buffer& buffer = data.spec().output();
+  const int count = buffer.row_values();
+  const int size = size_of(buffer.element);
+  const uint8_t* bytes = &output.bytes[(row - output.first) * data.pitch(last)];
+
+  ExpectedRow expected{std::vector<double>(count), std::vector<double>(count)};
+  oracle(inputs, row, expected);
+  Comparison result{buffer,
+                    row,
+                    1,
+                    std::move(expected.value),
+                    std::move(expected.tolerance),
+                    std::vector<double>(count),
+                    std::vector<Mark>(count, Mark::Right)};
+  for (int i = 0; i < count; ++i) {
+    result.actual[i] = load_element(buffer.element, bytes, i);
+    if (std::abs(result.actual[i] - result.expected[i]) <= result.tolerance[i]) continue;
+    const uint8_t* value = bytes + ptrdiff_t{i} * size;
+    const bool untouched = std::count(value, value + size, data.poison(last)) == size;
+    result.marks[i] = untouched ? Mark::Unwritten : Mark::Wrong;
+    ++result.wrong_values;
+  }
+  return result;
+}
+
+template <class T>
+void append(std::vector<T>& to, const std::vector<T>& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+}  // namespace
+
+size_t Comparison::index(Position at) const {
+  return (static_cast<size_t>(at.row - first_row) * output.shape.width + at.x) * output.channels +
+         at.channel;
+}
+
+Position Comparison::position(size_t index) const {
+  const auto within = static_cast<int>(index % output.row_values());
+  return {within / output.channels, first_row + static_cast<int>(index / output.row_values()),
+          within % output.channels};
+}
+
+Position Comparison::first_wrong() const {
+  const auto wrong = [](Mark mark) { return mark != Mark::Right; };
+  return position(std::find_if(marks.begin(), marks.end(), wrong) - marks.begin());
+}
+
+std::optional<Comparison> compare(const Oracle& oracle, const Dataset& data, int shift,
+                                  const OutputRows& output) {
+  const Inputs inputs = data.inputs(shift);
+  std::vector<size_t> wrong(output.count);
+  const auto count_wrong = [&](size_t i) {
+    wrong[i] =
+        compare_row(oracle, data, inputs, output, output.first + static_cast<int>(i)).wrong_values;
+  };
+  parallel_for(output.count, count_wrong, output.bytes.size() > kValuesKept ? core_count() : 1);
+  const auto first = std::find_if(wrong.begin(), wrong.end(), [](size_t n) { return n > 0; });
+  if (first == wrong.end()) return std::nullopt;
+
+  const Buffer& buffer = data.spec().output();
+  const int rows = std::min(output.count, std::max(1, kValuesKept / buffer.row_values()));
+  const int start =
+      std::clamp(static_cast<int>(first - wrong.begin()) - rows / 2, 0, output.count - rows);
+  Comparison all{buffer, output.first + start, rows};
+  for (int i = 0; i < rows; ++i) {
+    const Comparison row = compare_row(oracle, data, inputs, output, all.first_row + i);
+    append(all.expected, row.expected);
+    append(all.tolerance, row.tolerance);
+    append(all.actual, row.actual);
+    append(all.marks, row.marks);
+  }
+  all.wrong_values = std::accumulate(wrong.begin(), wrong.end(), size_t{0});
+  return all;
+}
+
+}  // namespace warplab

@@ -1,0 +1,74 @@
+// Why some launches are slow, from their counters alone. No rule here knows of any lab.
+#pragma once
+
+#include "judge/causes/cause_details.hpp"
+#include "model/gpu/estimate.hpp"
+
+namespace warplab {
+
+constexpr double kWorthFixing = 1.03;  // the least speedup that counts as a gain
+
+// docs/explain.md describes them.
+enum class CauseKind : uint8_t {
+  Uncoalesced,
+  NarrowAccesses,
+  RepeatedLoads,
+  ExtraPasses,
+  PointFetches,
+  TextureRate,
+  Atomics,
+  BankConflicts,
+  SharedLoads,
+  CostlyTile,
+  ConstantReplays,
+  LocalMemory,
+  Instructions,
+  DoublePrecision,
+  Division,
+  IdleLanes,
+  Barriers,
+  IdleBlocks,
+  SmallBlocks,
+  LowOccupancy,
+  SerialLoads,
+  DeletedLoads,
+};
+
+// "bank-conflicts", as in the JSON.
+const char* name_of(CauseKind kind);
+
+struct Cause {
+  CauseKind kind = CauseKind::Uncoalesced;
+  CauseDetails details;
+  std::string kernel;
+  std::string file;
+  int line = 0;
+  std::vector<std::pair<std::string, int>> other_lines;
+  double speedup = 1;     // estimated, if only this were fixed
+  std::string benchmark;  // if it is not the headline one
+};
+
+struct Explanation {
+  std::string benchmark;  // "" for a program
+  Profiles launches;
+  Estimate estimate;
+  double floor_us = 0;
+  bool at_floor = false;             // then there are no causes
+  std::vector<Cause> causes;         // up to three, the costliest first
+  std::vector<Cause> minor_causes;   // clear mistakes that cost less than those, for now
+  std::vector<Cause> deleted_loads;  // which make a kernel look faster than it is
+};
+
+// The bytes that a job must move.
+struct Traffic {
+  double read = 0;
+  double written = 0;
+};
+
+// Adds to a lab's headline explanation the causes that only another benchmark shows.
+void add_further_causes(Explanation& headline, const Explanation& other);
+
+// With no `job`, each launch's floor is a copy of the bytes that it touches.
+Explanation explain(Profiles launches, const DeviceProfile& device, const Traffic* job);
+
+}  // namespace warplab

@@ -1,0 +1,39 @@
+#include "judge/causes/what_if.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warplab {
+
+LineProfile& WhatIf::line_with_most(double Counters::* counter) {
+  return *std::max_element(launch.lines.begin(), launch.lines.end(),
+                           [&](const LineProfile& a, const LineProfile& b) {
+                             return a.counters.*counter < b.counters.*counter;
+                           });
+}
+
+void WhatIf::scale_all(double factor, std::initializer_list<double Counters::*> counters) {
+  for (LineProfile& line : launch.lines) scale(line.counters, factor, counters);
+}
+
+void WhatIf::trim_overhead(double share) {
+  for (LineProfile& line : launch.lines) {
+    line.counters.instructions -= share * overhead_of(line.counters);
+    scale(line.counters, 1 - share, {&Counters::logic_instructions, &Counters::chain_cycles});
+    line.counters.multiply_instructions -=
+        share * (line.counters.multiply_instructions - line.counters.data_multiplies);
+  }
+}
+
+void WhatIf::scale_grid(double factor) {
+  launch.grid = {static_cast<uint32_t>(std::clamp(std::ceil(launch.blocks() * factor), 1.0, 4e9)),
+                 1, 1};
+}
+
+double overhead_of(const Counters& c) {
+  return std::max(0.0, c.instructions - c.memory_requests() - c.float_instructions -
+                           c.double_instructions - c.special_instructions - c.double_conversions -
+                           c.data_multiplies);
+}
+
+}  // namespace warplab

@@ -1,0 +1,54 @@
+// Runs cases on one runner, and keeps what went wrong.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "judge/check/check.hpp"
+#include "judge/execution/device_case.hpp"
+
+namespace warplab {
+
+// Calls `run` with each of the lab's small cases and the instructor's, smallest first.
+void for_small_cases(const Lab& lab, const CheckOptions& options,
+                     const std::function<void(const Dataset&)>& run);
+
+// Its data is the same in every check.
+Dataset counted_dataset(const Lab& lab);
+
+class CaseChecker {
+ public:
+  CaseChecker(const Lab& lab, Runner& runner) : lab_(lab), runner_(runner) {}
+
+  // Does nothing once the runner has died. A wrong result does not stop it, since a larger case may
+  // show the pattern.
+  void run(const Dataset& data);
+
+  // Judges the whole output of the run that the device_case has just made, and its surroundings.
+  void judge(DeviceCase& device_case, int shift);
+  void record(const std::string& case_name, Comparison comparison);
+  // What the simulator counted in the run that was last judged.
+  const Profiles& launches() const { return launches_; }
+
+  // Calls `work`, and records the runner's failure if it ends in one.
+  void attempt(const std::string& case_name, const std::function<void()>& work);
+
+  bool clean() const { return outcome_.verdict == Verdict::Correct && failures_.empty(); }
+
+  // Adds what is new to the result: a finding that it has already is left out.
+  void report(CheckResult& result) const;
+
+ private:
+  void absorb(const Outcome& outcome, const std::string& case_name);
+
+  const Lab& lab_;
+  Runner& runner_;
+  Outcome outcome_;
+  std::vector<Mismatch> failures_;
+  std::optional<SourceLine> wrong_store_;  // of the first failure
+  Profiles launches_;
+  int passed_ = 0;
+  bool alive_ = true;
+};
+
+}  // namespace warplab

@@ -1,0 +1,40 @@
+// The main job: is this file right, and how fast is it?
+#pragma once
+
+#include <functional>
+
+#include "judge/compile/nvcc.hpp"
+#include "judge/results/result.hpp"
+#include "support/status.hpp"
+
+namespace warplab {
+
+enum class Backend : uint8_t {
+  Best,  // the GPU with the simulator's findings, or with no GPU the simulator
+  Gpu,   // the same, but it is an error to have no GPU
+  GpuAlone,
+  Simulator,
+};
+
+struct CheckOptions {
+  Backend backend = Backend::Best;
+  uint64_t seed = 0;
+  bool timed = true;
+  bool explain_wrong = false;  // profile the benchmarks even if the output is wrong
+  DeviceProfile profile = h100_profile();
+  StatusCallback progress = [](const std::string&) {};
+
+  // For grading.
+  int rounds = 1;            // of the small cases, each with other data
+  std::vector<Shape> sizes;  // of further cases
+  const Confinement* sandbox = nullptr;
+  fs::path gpu_lock;  // if there is one, it is held while the GPU is in use
+};
+
+// Gives findings that have no line the line of `launch`.
+void place_findings(CheckResult& result, const Source& source);
+
+// Throws Error only for faults of ours or of the machine.
+CheckResult check(const Lab& lab, const Source& source, const CheckOptions& options);
+
+}  // namespace warplab

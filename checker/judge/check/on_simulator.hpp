@@ -1,0 +1,11 @@
+#pragma once
+
+#include "judge/check/check.hpp"
+
+namespace warplab {
+
+// Builds the file, runs the small cases, counts the targets and explains the benchmarks.
+void check_on_simulator(const Lab& lab, const Source& source, const CheckOptions& options,
+                        CheckResult& result);
+
+}  // namespace warplab

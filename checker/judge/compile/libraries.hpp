@@ -1,0 +1,15 @@
+// NVIDIA's libraries, which come as machine code and so cannot be simulated.
+#pragma once
+
+#include <optional>
+
+#include "judge/compile/source.hpp"
+#include "model/findings/problem.hpp"
+
+namespace warplab {
+
+// The use of one that made a build fail, going by the compiler's or the linker's words.
+std::optional<problem::Unsupported> find_library_use(const std::string& diagnostics,
+                                                     const std::vector<Source>& files);
+
+}  // namespace warplab

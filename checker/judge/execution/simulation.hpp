@@ -1,0 +1,37 @@
+// The checker's end of a process that runs on the simulator.
+#pragma once
+
+#include <optional>
+
+#include "judge/execution/simulator_report.hpp"
+#include "support/process.hpp"
+
+namespace warplab {
+
+struct SimulatorSetup {
+  std::vector<fs::path> debug_ptx;  // from -G builds of the same sources
+  // simulator_environment.hpp describes these.
+  std::optional<uint64_t> stall_limit;
+  bool count = false;
+  bool run_debug_build = false;
+};
+
+class Simulation {
+ public:
+  // Makes the command load the simulator in place of the CUDA runtime.
+  Simulation(const SimulatorSetup& setup, Command& command, const Confinement* sandbox = nullptr);
+
+  // Whether it is running a kernel, which is our time and not the host code's.
+  bool busy() const;
+
+  // All that is new since the last call.
+  SimulatorReport read();
+
+ private:
+  const Confinement* sandbox_;
+  Descriptor file_;
+  Descriptor folder_;
+  size_t position_ = 1;
+};
+
+}  // namespace warplab

@@ -1,0 +1,85 @@
+// What a check found. The terminal, JSON and grades are all made from this one value.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "judge/cases/comparison.hpp"
+#include "judge/causes/cause.hpp"
+#include "judge/compile/build_result.hpp"
+#include "judge/results/speed.hpp"
+#include "model/findings/note.hpp"
+
+namespace warplab {
+
+enum class Verdict : uint8_t { Correct, Wrong, CompileError, Crashed, Timeout, Unsupported };
+
+const char* name_of(Verdict verdict);
+int exit_code_of(Verdict verdict);
+
+// What went wrong in a run, if anything did.
+struct Outcome {
+  Verdict verdict = Verdict::Correct;
+  std::vector<Finding> findings;
+  std::optional<Problem> problem;
+  std::string printed;  // by the student's code
+  std::vector<Note> notes;
+
+  // Records a finding, and the verdict that follows from it.
+  void add(Finding finding);
+  // Records a verdict other than `wrong`. A finding outranks it.
+  void fail(Verdict failure, Problem why);
+};
+
+// The first channel of a buffer, row by row.
+struct Picture {
+  Shape shape;
+  std::vector<double> values;
+};
+
+struct Mismatch {
+  std::string case_name;
+  Comparison comparison;
+
+  Picture input;  // the case's first, if it is small
+};
+
+struct TargetResult {
+  std::string what;  // as in the lab's Target
+  double limit = 0;
+  std::optional<double> value;  // none unless the kernel is correct, and the simulator ran it
+
+  bool met() const { return value && *value <= limit; }
+};
+
+struct CheckResult : Outcome {
+  std::string lab;
+  std::string file;
+  std::string source_hash;
+  bool on_gpu = false;
+  std::string device_name;
+  uint64_t seed = 0;
+  int cases = 0;
+  int cases_passed = 0;
+  Diagnostics diagnostics;
+  std::optional<Mismatch> mismatch;           // the smallest failing case
+  std::optional<Mismatch> clearest_mismatch;  // the one to draw
+  std::vector<TargetResult> targets;
+  bool targets_judged = false;       // not if the simulator could not run the counted case
+  bool counters_unreliable = false;  // the counters, and so any estimate, miss much of its cost
+  Profiles counted;                  // the launches that the targets were counted on
+  std::vector<Explanation> explanations;  // one for each benchmark
+  std::string estimated_for;              // the name of the device profile
+  std::vector<Speed> speeds;              // the headline benchmark first
+
+  bool complete() const;
+  // Within 10% of the reference.
+  bool meets_stretch_goal() const {
+    return !speeds.empty() && 1.1 * speeds[0].speedup_vs_reference >= 1;
+  }
+};
+
+}  // namespace warplab

@@ -1,0 +1,86 @@
+// A problem is what ended a run when there is no finding to blame: a crash, a limit, or something
+// that the simulator does not support. report/words/problem_words.cpp writes the sentences.
+#pragma once
+
+#include <variant>
+
+#include "model/findings/place.hpp"
+#include "support/process_end.hpp"
+
+namespace warplab {
+
+// A part of CUDA that the simulator does not support.
+struct Feature {
+  enum class Kind : uint8_t {
+    Instruction,  // these have a name
+    SpecialRegister,
+    DeviceFunction,
+    RuntimeCall,
+    LibraryCall,
+    LibraryHeader,
+    UnreadablePtx,  // the name is the parser's message
+    InternalError,  // the name is the exception's message
+    CallWithRegisters,
+    Clusters,
+    GridSync,
+    CompressedTexels,
+    CubeMaps,
+    SrgbTextures,
+    ResourceViews,
+    DeviceHeap,  // unsupported only in the run of a -G build, which must be undone
+    TooManyAccesses,
+    TooMuchData,
+  };
+
+  Kind kind = Kind::Instruction;
+  std::string name;
+};
+
+// What the user's code was doing.
+enum class Activity : uint8_t { WholeProgram, BetweenCalls, Loading, Prepare, Launch, Kernels };
+
+namespace problem {
+
+struct Unsupported {
+  Feature feature;
+  SourceLine place;
+};
+
+// The simulator stopped a kernel or the host code.
+struct Stopped {
+  enum class Reason : uint8_t {
+    FailedAssert,
+    Trap,
+    DevicePointerOnHost,
+    BlockTooLong,  // these two happen only when a sample of the blocks is run
+    SampleFailed,
+  };
+  Reason reason = Reason::FailedAssert;
+  std::string kernel;
+  SourceLine place;
+};
+
+struct StoppedOnGpu {
+  std::string cuda_message;
+};
+
+struct SimulatorTimeout {
+  double seconds = 0;
+};
+
+// The process ended, or was stopped at one of its limits.
+struct ProcessEnded {
+  Activity activity = Activity::WholeProgram;
+  ProcessEnd end;
+};
+
+}  // namespace problem
+
+struct Problem {
+  std::variant<problem::Unsupported, problem::Stopped, problem::StoppedOnGpu,
+               problem::SimulatorTimeout, problem::ProcessEnded>
+      details;
+  std::string case_name;  // of the lab's case, if there is one
+};
+
+}  // namespace warplab

@@ -1,0 +1,36 @@
+// The environment variables through which the checker sets up the simulator.
+#pragma once
+
+namespace warplab::sim {
+
+// The number of an open file, the report. Its first byte is kBusy while a kernel runs. After that
+// come the messages of simulator_messages.hpp.
+constexpr const char* kReportVariable = "WARPLAB_SIM_REPORT";
+constexpr char kBusy = '1';
+
+// The exit status when a kernel is endless, or something is unsupported.
+constexpr int kGaveUp = 99;
+
+// Folders and files, one per line, whose code is counted at the user's line that called it.
+constexpr const char* kLibraryPathsVariable = "WARPLAB_SIM_LIBRARY_PATHS";
+
+// How much work a kernel may do without making progress before it is called endless. One simulated
+// instruction is about one unit of work.
+constexpr const char* kStallLimitVariable = "WARPLAB_SIM_STALL_LIMIT";
+constexpr unsigned kDefaultStallLimit = 600'000'000;
+
+// PTX files, one per line, from a -G build of the same sources. They show which loads the optimizer
+// deleted.
+constexpr const char* kDebugPtxVariable = "WARPLAB_SIM_DEBUG_PTX";
+
+// If this is set, each launch is first run from those files and undone, since the optimizer hides
+// some mistakes.
+constexpr const char* kRunDebugBuildVariable = "WARPLAB_SIM_RUN_DEBUG_BUILD";
+
+// The most host threads to use. Results do not depend on it.
+constexpr const char* kThreadsVariable = "WARPLAB_SIM_THREADS";
+
+// If this is set, every launch reports its counters.
+constexpr const char* kCountVariable = "WARPLAB_SIM_COUNT";
+
+}  // namespace warplab::sim

@@ -1,0 +1,121 @@
+#include "model/protocol/simulator_messages.hpp"
+
+#include "support/json.hpp"
+#include "support/text.hpp"
+
+namespace nlohmann {
+
+template <class T>
+struct adl_serializer<std::optional<T>> {
+  static void to_json(warplab::Json& json, const std::optional<T>& value) {
+    if (value) json = *value;
+  }
+  static void from_json(const warplab::Json& json, std::optional<T>& value) {
+    if (!json.is_null()) value = json.get<T>();
+  }
+};
+
+// A variant is the pair [index, value].
+template <class... Types>
+struct adl_serializer<std::variant<Types...>> {
+  static void to_json(warplab::Json& json, const std::variant<Types...>& value) {
+    json.push_back(value.index());
+    std::visit([&](const auto& held) { json.push_back(warplab::Json(held)); }, value);
+  }
+  static void from_json(const warplab::Json& json, std::variant<Types...>& value) {
+    const auto wanted = json.at(0).get<size_t>();
+    size_t index = 0;
+    if (!((index++ == wanted && (value = json.at(1).get<Types>(), true)) || ...))
+      throw std::out_of_range("a message is of an unknown type");
+  }
+};
+
+}  // namespace nlohmann
+
+namespace warplab {
+
+// nlohmann-json finds all these functions by their names.
+WARPLAB_JSON_FIELDS(SourceLine, file, line)
+WARPLAB_JSON_FIELDS(Coordinates, xyz, dimensions)
+WARPLAB_JSON_FIELDS(ThreadLocation, file, line, block, thread)
+
+void to_json(Json& json, const ArrayName& array) {
+  json = Json::array({array.kind, array.name, array.made_at});
+}
+void from_json(const Json& json, ArrayName& array) {
+  if (json.is_array()) {
+    array = {json.at(0), json.at(1), json.at(2)};
+    return;
+  }
+  // The first release stored words, such as "the shared array `tile`".
+  const std::vector<std::string> parts = split(json.get<std::string>(), '`');
+  if (parts.size() > 1)
+    array = {parts[0].empty() ? ArrayName::Kind::Global : ArrayName::Kind::Shared, parts[1]};
+}
+
+WARPLAB_JSON_FIELDS(ArrayOffset, array, offset, element_size, pitch)
+WARPLAB_JSON_FIELDS(MemoryAccess, type, bytes)
+WARPLAB_JSON_FIELDS(Feature, kind, name)
+
+namespace finding {
+WARPLAB_JSON_FIELDS(OutsideArray, access, reason, array_bytes)
+WARPLAB_JSON_FIELDS(WildAddress, access, reason, address)
+WARPLAB_JSON_FIELDS(ProtectedStore, access, writable_row_bytes)
+WARPLAB_JSON_FIELDS(Misaligned, access, address)
+WARPLAB_JSON_FIELDS(Race, type, other_type, between)
+WARPLAB_JSON_FIELDS(Uninitialized, source, use, used_at, source_lane)
+WARPLAB_JSON_FIELDS(WrongMask, reason, mask, lane)
+WARPLAB_JSON_FIELDS(BadFunctionPointer, address)
+WARPLAB_JSON_FIELDS(StackOverflow, function, depth)
+WARPLAB_JSON_FIELDS(FailedCall, call, error, rule, numbers, side, symbol)
+// The simulator never sends these.
+WARPLAB_JSON_FIELDS(GpuError, cuda_message)
+WARPLAB_JSON_FIELDS(GpuTimeout, seconds)
+WARPLAB_JSON_FIELDS(StrayWrite, buffer)
+WARPLAB_JSON_FIELDS(WrongOutput, case_name)
+}  // namespace finding
+
+namespace problem {
+WARPLAB_JSON_FIELDS(Unsupported, feature, place)
+WARPLAB_JSON_FIELDS(Stopped, reason, kernel, place)
+}  // namespace problem
+
+namespace note {
+WARPLAB_JSON_FIELDS(DebugBuildNotRun, kernel, feature)
+}  // namespace note
+
+WARPLAB_JSON_FIELDS(Finding, kind, details, file, line, count, kernel, memory, thread, other)
+WARPLAB_JSON_FIELDS(ProvisionalFinding, finding)
+WARPLAB_JSON_FIELDS(LastStore, place)
+
+void to_json(Json& json, const Counters& counters) {
+  for (const CounterField& field : kCounterFields) json.push_back(counters.*field.value);
+}
+void from_json(const Json& json, Counters& counters) {
+  for (size_t i = 0; i < kCounterFields.size(); ++i)
+    json.at(i).get_to(counters.*kCounterFields[i].value);
+}
+WARPLAB_JSON_FIELDS(WarpSample, kind, cost, block, warp, lanes, taken, size, offsets, array, pitch)
+WARPLAB_JSON_FIELDS(LineProfile, file, line, counters, samples)
+WARPLAB_JSON_FIELDS(DeletedLoad, file, line, array)
+WARPLAB_JSON_FIELDS(LaunchProfile, kernel, grid, block, registers, shared_bytes, local_bytes,
+                    blocks_run, dram_read_bytes, dram_write_bytes, atomic_lines, lines,
+                    deleted_loads)
+
+std::string encode_message(const SimulatorMessage& message) { return dump_line(message); }
+
+std::string encode_profile(const LaunchProfile& launch) { return dump_line(launch); }
+
+std::optional<SimulatorMessage> decode_message(const std::string& line) {
+  try {
+    return Json::parse(line).get<SimulatorMessage>();
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
+LaunchProfile decode_profile(const std::string& line) {
+  return Json::parse(line).get<LaunchProfile>();
+}
+
+}  // namespace warplab

@@ -1,0 +1,38 @@
+// What the simulator tells the checker. Each message is one line of JSON in the report file that
+// simulator_environment.hpp describes.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "model/findings/note.hpp"
+#include "model/gpu/profile.hpp"
+
+namespace warplab {
+
+// A finding that counts only if the program goes on to fail, such as running out of memory.
+struct ProvisionalFinding {
+  Finding finding;
+};
+
+// The answer to Hooks::report_last_store.
+struct LastStore {
+  SourceLine place;
+};
+
+using SimulatorMessage =
+    std::variant<Finding, ProvisionalFinding, problem::Unsupported, problem::Stopped,
+                 note::DebugBuildNotRun, LastStore, LaunchProfile>;
+
+// The results have no newline.
+std::string encode_message(const SimulatorMessage& message);
+std::string encode_profile(const LaunchProfile& launch);
+
+// Nothing if the line is not a message, as when a program writes to a file that is not its own.
+std::optional<SimulatorMessage> decode_message(const std::string& line);
+// Throws std::exception if the line is damaged. Student editions store these lines, so those of
+// earlier releases are read too.
+LaunchProfile decode_profile(const std::string& line);
+
+}  // namespace warplab

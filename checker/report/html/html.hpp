@@ -1,0 +1,14 @@
+// Results as one page that needs no network.
+#pragma once
+
+#include "judge/check/run.hpp"
+
+namespace warplab {
+
+// The body of such a page, without its heading.
+std::string check_html(const CheckResult& result, const DeviceProfile& device);
+
+std::string explain_html(const CheckResult& result, const DeviceProfile& device);
+std::string run_html(const RunResult& result, const fs::path& main_file);
+
+}  // namespace warplab

@@ -1,0 +1,86 @@
+#include "report/json/profile_json.hpp"
+
+#include <cmath>
+
+#include "report/words/cause_words.hpp"
+
+namespace warplab {
+namespace {
+
+void add_counters(Json& json, const Counters& counters) {
+  for (const CounterField& field : kCounterFields)
+    json[field.name] = std::llround(counters.*field.value);
+}
+
+Json limits_json(const Estimate& estimate) {
+  Json json;
+  for (size_t i = 0; i < kLimits; ++i) json[name_of(static_cast<Limit>(i))] = estimate.limit_us[i];
+  return json;
+}
+
+Json launch_json(const LaunchProfile& launch, const DeviceProfile& device) {
+  const Estimate estimated = estimate(launch, device);
+  const Residency residency = residency_of(launch, device);
+  Json json{{"kernel", launch.kernel},
+            {"grid", launch.grid},
+            {"block", launch.block},
+            {"estimate_us", estimated.time_us},
+            {"limit", name_of(estimated.binding())},
+            {"limits_us", limits_json(estimated)},
+            {"registers", launch.registers},
+            {"shared_bytes", launch.shared_bytes},
+            {"local_bytes", launch.local_bytes},
+            {"occupancy", residency.occupancy},
+            {"occupancy_limit", name_of(residency.limited_by)},
+            {"blocks_run", std::llround(launch.blocks_run)},
+            {"dram_read_bytes", std::llround(launch.dram_read_bytes)},
+            {"dram_write_bytes", std::llround(launch.dram_write_bytes)}};
+  add_counters(json, launch.total());
+  Json lines = Json::array();
+  for (const LineProfile& line : launch.lines) {
+    lines.push_back({{"file", line.file}, {"line", line.line}});
+    add_counters(lines.back(), line.counters);
+  }
+  json["lines"] = std::move(lines);
+  return json;
+}
+
+Json causes_json(const std::vector<Cause>& causes) {
+  Json array = Json::array();
+  for (const Cause& cause : causes) {
+    Json others = Json::array();
+    for (const auto& [file, line] : cause.other_lines)
+      others.push_back({{"file", file}, {"line", line}});
+    const CauseWords words = cause_words(cause);
+    array.push_back({{"kind", name_of(cause.kind)},
+                     {"title", words.title},
+                     {"kernel", cause.kernel},
+                     {"file", cause.file},
+                     {"line", cause.line},
+                     {"other_lines", others},
+                     {"evidence", words.evidence},
+                     {"cure", words.advice},
+                     {"estimated_speedup", cause.speedup}});
+    if (!cause.benchmark.empty()) array.back()["benchmark"] = cause.benchmark;
+  }
+  return array;
+}
+
+}  // namespace
+
+Json launches_json(const Profiles& launches, const DeviceProfile& device) {
+  Json array = Json::array();
+  for (const LaunchProfile& launch : launches) array.push_back(launch_json(launch, device));
+  return array;
+}
+
+Json explanation_json(const Explanation& explanation) {
+  return {{"estimate_us", explanation.estimate.time_us},
+          {"limit", name_of(explanation.estimate.binding())},
+          {"at_floor", explanation.at_floor},
+          {"causes", causes_json(explanation.causes)},
+          {"minor_causes", causes_json(explanation.minor_causes)},
+          {"deleted_loads", causes_json(explanation.deleted_loads)}};
+}
+
+}  // namespace warplab

@@ -1,0 +1,13 @@
+// Counters, estimates and causes, as parts of the JSON documents.
+#pragma once
+
+#include "judge/causes/cause.hpp"
+#include "support/json.hpp"
+
+namespace warplab {
+
+Json launches_json(const Profiles& launches, const DeviceProfile& device);
+// All but the launches.
+Json explanation_json(const Explanation& explanation);
+
+}  // namespace warplab

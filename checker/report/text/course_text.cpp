@@ -1,0 +1,122 @@
+#include "report/text/course_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include "model/lab/catalog.hpp"
+#include "report/text/explanation_text.hpp"
+#include "report/text/terminal.hpp"
+#include "support/text.hpp"
+
+namespace warplab {
+namespace {
+
+std::string state_text(const LabStatus& status) {
+  if (!status.started) return "not started";
+  if (!status.checked) return "not checked since the last edit";
+  std::string text = status.complete ? "complete" : status.verdict;
+  if (status.speedup_vs_reference > 0) {
+    text += fmt::format(", {:.2f}× the reference{}", status.speedup_vs_reference,
+                        status.measured ? "" : " (estimated)");
+  }
+  return text;
+}
+
+std::string next_text(const LabStatus& next) {
+  const std::string word = short_name(next.lab);
+  if (!next.started) return command_text("start " + word);
+  if (!next.checked) return command_text("check " + word);
+  return fmt::format("edit {}, then {}", display_path(student_file(next.lab)),
+                     command_text("check " + word));
+}
+
+}  // namespace
+
+std::string start_text(const LabName& lab, bool created) {
+  const std::string file = display_path(student_file(lab));
+  const std::string word = short_name(lab.name);
+  if (!created) {
+    return fmt::format("{} is there already, and was left as it is. To begin again: {}\n", file,
+                       command_text("reset " + word));
+  }
+  return fmt::format("Read {}, edit {}, then: {}\n", display_path(lab_folder(lab) / "README.md"),
+                     file, command_text("check " + word));
+}
+
+std::string reset_text(const LabName& lab, const std::optional<fs::path>& backup) {
+  return fmt::format("{} is the starter again.{}\n", display_path(student_file(lab)),
+                     backup ? " Your work is in " + display_path(*backup) : "");
+}
+
+std::string list_text(const std::vector<LabStatus>& statuses, const Style& style) {
+  std::string text;
+  for (const LabStatus& status : statuses) {
+    text += fmt::format("{} {:<22} {:<33} {}\n", status.complete ? style.tick(true) : "·",
+                        status.lab, status.title, style.faint(state_text(status)));
+  }
+  const LabStatus* next = first_unfinished(statuses);
+  return text +
+         (next != nullptr ? "\nnext: " + next_text(*next) + "\n" : "\nEvery lab is complete.\n");
+}
+
+std::string hint_text(const CheckResult& result, const std::optional<HintTopic>& topic,
+                      size_t level, const Style& style) {
+  const std::string word = short_name(result.lab);
+  if (!topic) {
+    return result.complete()
+               ? fmt::format("{} is complete, and there is nothing left to hint at.\n", result.lab)
+               : fmt::format("This lab has no hint for that. `{}` says what is wrong.\n",
+                             command_text("explain " + word));
+  }
+  std::string text = fmt::format("{}   hint {} of {}: {}\n", style.bold(result.lab), level,
+                                 topic->levels.size(), topic->title);
+  const auto missed =
+      std::find_if(result.targets.begin(), result.targets.end(),
+                   [](const TargetResult& target) { return target.value && !target.met(); });
+  if (!result.findings.empty()) text += outcome_text({result.verdict, {result.findings[0]}}, style);
+  if (missed != result.targets.end())
+    text += fmt::format("  {} {}\n", style.tick(false), target_words(*missed));
+  text += "\n";
+  for (const std::string& line : split(trim(topic->levels[level - 1]), '\n')) {
+    if (!starts_with(line, "```")) text += (line.empty() ? "" : "  ") + printable(line) + "\n";
+  }
+  if (level < topic->levels.size())
+    return text + "\nfor more: " + command_text("hint " + word) + "\n";
+  const fs::path walkthrough = solution_folder(result.lab) / "README.md";
+  return text + "\nThat was the last." +
+         (fs::exists(walkthrough) ? " The walkthrough is " + display_path(walkthrough) : "") + "\n";
+}
+
+std::string experiment_text(const Experiment& experiment, const std::string& table,
+                            const std::string& gpu, const Style& style) {
+  std::vector<size_t> widths;
+  for (const std::string& line : split(table, '\n')) {
+    const std::vector<std::string> cells = split(line, '\t');
+    widths.resize(std::max(widths.size(), cells.size()));
+    for (size_t i = 0; i < cells.size(); ++i) widths[i] = std::max(widths[i], columns_of(cells[i]));
+  }
+  std::string text = fmt::format(
+      "{}   {}\n{}\n", style.bold(experiment.name),
+      gpu.empty() ? "estimated on the simulator, at a small size" : "measured on the " + gpu,
+      paragraph(experiment.question, 2));
+  for (const std::string& line : split(table, '\n')) {
+    const std::vector<std::string> cells = split(line, '\t');
+    for (size_t i = 0; i < cells.size(); ++i) {
+      const std::string padding(widths[i] - columns_of(cells[i]), ' ');
+      text += i == 0 ? "  " + cells[i] + padding : "   " + padding + cells[i];
+    }
+    text += "\n";
+  }
+  return text + "\n";
+}
+
+std::string doctor_text(const std::vector<Diagnosis>& diagnoses, const Style& style) {
+  std::string text;
+  for (const Diagnosis& part : diagnoses) {
+    text += fmt::format("{} {:<14} {}\n", part.ok || part.required ? style.tick(part.ok) : "-",
+                        part.subject, printable(part.detail));
+  }
+  return text;
+}
+
+}  // namespace warplab

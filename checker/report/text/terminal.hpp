@@ -1,0 +1,27 @@
+// Results as text for a person.
+#pragma once
+
+#include "judge/check/run.hpp"
+#include "judge/timing/bench.hpp"
+#include "report/text/style.hpp"
+
+namespace warplab {
+
+std::string check_text(const CheckResult& result, const Style& style);
+// The same without the seed, the path or what to type next.
+std::string feedback_text(const CheckResult& result);
+std::string explain_text(const CheckResult& result, const DeviceProfile& device,
+                         const Style& style);
+// `written` is "" if there is no picture.
+std::string photo_text(const CheckResult& result, const std::string& written, const Style& style);
+std::string calibration_text(const DeviceProfile& device, const fs::path& file);
+std::string run_text(const RunResult& result, const Style& style);
+std::string bench_text(const BenchResult& result, const Style& style);
+
+// Each finding with its line of source, then any other problem.
+std::string outcome_text(const Outcome& outcome, const Style& style);
+
+// "kernel.cu:31   the line itself", with a newline.
+std::string source_line_text(const std::string& file, int line, const Style& style);
+
+}  // namespace warplab

@@ -1,0 +1,326 @@
+#include "report/words/finding_words.hpp"
+
+#include <fmt/format.h>
+
+#include "report/words/api_words.hpp"
+#include "report/words/basic_words.hpp"
+#include "support/text.hpp"
+
+namespace warplab {
+namespace {
+
+const char* verb_for(AccessType type) {
+  constexpr std::array kVerbs{"reads", "writes", "updates"};
+  return kVerbs.at(static_cast<size_t>(type));
+}
+
+std::string access_words(const MemoryAccess& access) {
+  return fmt::format("{} {}", verb_for(access.type), counted(access.bytes, "byte"));
+}
+
+// "5" or "(5, 2)".
+std::string coordinates_words(const Coordinates& at) {
+  if (at.dimensions == 1) return std::to_string(at.xyz[0]);
+  return at.dimensions == 2 ? fmt::format("({}, {})", at.xyz[0], at.xyz[1])
+                            : fmt::format("({}, {}, {})", at.xyz[0], at.xyz[1], at.xyz[2]);
+}
+
+std::string thread_words(const ThreadLocation& thread) {
+  return fmt::format("thread {} of block {}", coordinates_words(thread.thread),
+                     coordinates_words(thread.block));
+}
+
+// Goes on from the name of the thread, if the finding has one.
+class FindingWriter {
+ public:
+  explicit FindingWriter(const Finding& finding)
+      : finding_(finding),
+        memory_(finding.memory.value_or(ArrayOffset())),
+        other_(finding.other.value_or(ThreadLocation())) {}
+
+  std::string operator()(finding::Simple mistake) const {
+    constexpr const char* kBarrierAdvice =
+        ". Every thread of a block must reach the same __syncthreads(). Take it out of the branch, "
+        "or give all threads the same number of loop iterations";
+    switch (mistake) {
+      case finding::Simple::EndlessLoop:
+        return "is still in this loop after hundreds of millions of steps. Check that the loop's "
+               "condition can become false, and that what it waits for can happen";
+      case finding::Simple::AtomicOnLocal:
+        return "applies an atomic to a local variable. Atomics work on global and shared memory "
+               "only";
+      case finding::Simple::FreedTexture:
+        return "fetches from a texture whose memory has been freed. Free it after the last use";
+      case finding::Simple::NotATexture:
+        return "fetches from something that is not a texture object. Check that "
+               "cudaCreateTextureObject succeeded, and that the object has not been destroyed";
+      case finding::Simple::BadFreeOnDevice:
+        return "frees a pointer that did not come from malloc on the device, or frees it twice";
+      case finding::Simple::BarrierNeverReached:
+        return std::string("waits at this barrier for threads that never come") + kBarrierAdvice;
+      case finding::Simple::DifferentBarriers:
+        break;
+    }
+    return fmt::format("waits at this barrier while {} waits at another, at {}{}",
+                       thread_words(other_), line_words(other_.file, other_.line), kBarrierAdvice);
+  }
+
+  std::string operator()(const finding::OutsideArray& outside) const {
+    using Reason = finding::OutsideArray::Reason;
+    const std::string start = access_words(outside.access) + " at " + place_words();
+    if (outside.reason == Reason::Freed)
+      return start + ", which has been freed. Call cudaFree only after the last use";
+    const char* advice =
+        "Guard the access for threads past the end, and check that the size was given in bytes";
+    if (outside.reason == Reason::BeforeStart) {
+      advice = "That is before its start, so guard the index from below too";
+    } else if (outside.reason == Reason::PastDynamicShared) {
+      advice = "Its size, in bytes, is the third argument in <<<grid, block, bytes>>>";
+    } else if (memory_.array.kind == ArrayName::Kind::Shared) {
+      advice = "Check the array's size against the block's, including the halo";
+    }
+    return fmt::format("{}, which has {}. {}", start, counted(outside.array_bytes, "byte"), advice);
+  }
+
+  std::string operator()(const finding::WildAddress& wild) const {
+    if (wild.reason == finding::WildAddress::Reason::NoLocalArray) {
+      return access_words(wild.access) +
+             " outside its own local arrays. Check the index, and that no pointer outlives its "
+             "function";
+    }
+    constexpr std::array kExplanations{
+        "is in no shared array. Check the index",
+        "is a null pointer plus an offset, or host memory. Check that cudaMalloc was called on "
+        "this "
+        "pointer, and that it succeeded",
+        "is host memory. A kernel needs a pointer from cudaMalloc or cudaMallocManaged, and so "
+        "does "
+        "any pointer inside a struct",
+        "is in no allocation. Check the pointer, and whether the index has overflowed"};
+    return fmt::format(
+        "{} at {} {}", access_words(wild.access),
+        wild.address ? fmt::format("address {:#x}, which", *wild.address) : "an address that",
+        kExplanations.at(static_cast<size_t>(wild.reason)));
+  }
+
+  std::string operator()(const finding::ProtectedStore& store) const {
+    const std::string start = access_words(store.access) + " at " + place_words();
+    if (store.writable_row_bytes == 0)
+      return start + ", which is read-only. Put results in the output or in scratch memory";
+    return fmt::format(
+        "{}, whose rows end at byte {}. The padding must not be written, so guard the store", start,
+        store.writable_row_bytes);
+  }
+
+  std::string operator()(const finding::Misaligned& wide) const {
+    return fmt::format(
+        "{} at {}, which is {} past a multiple of {}. A wide access must start on a multiple of "
+        "its "
+        "size, so align the array, its pitch and the index",
+        access_words(wide.access),
+        finding_.memory ? place_words() : fmt::format("address {:#x}", wide.address),
+        wide.address % std::max(wide.access.bytes, 1), wide.access.bytes);
+  }
+
+  std::string operator()(const finding::Race& race) const {
+    using Between = finding::Race::Between;
+    const char* advice = "Put __syncthreads() between the two, or use an atomic";
+    if (race.between == Between::Blocks) {
+      advice =
+          "__syncthreads() does not reach across blocks. Write to a separate array, use an "
+          "atomic, or split the kernel in two";
+    } else if (finding_.other_line() == nullptr && race.type != AccessType::Read) {
+      advice = "Give each thread its own element, or use an atomic such as atomicAdd";
+    } else if (race.between == Between::Lanes) {
+      advice =
+          "Put a barrier between the two: __syncthreads(), or __syncwarp() within one warp, "
+          "whose lanes need not run in step";
+    }
+    return fmt::format("{} {}, which {} {} at {}, and nothing orders the two. {}",
+                       verb_for(race.type), place_words(), thread_words(other_),
+                       verb_for(race.other_type), line_words(other_.file, other_.line), advice);
+  }
+
+  std::string operator()(const finding::Uninitialized& value) const {
+    constexpr std::array kUses{"decides a branch", "is used in an address", "reaches global memory",
+                               "is printed", "goes into an atomic"};
+    constexpr std::array kAdvice{
+        "cudaMalloc does not clear memory, so copy to it or cudaMemset it first",
+        "Shared memory starts as garbage. Fill every cell that is read, including the halo and its "
+        "corners, and wait for any asynchronous copy",
+        "Give it a value where it is declared", "Give it a value where it is declared",
+        "Keep every lane alive and in the mask, with a neutral value where it has no data"};
+    return fmt::format("{}, and the value {} at {}. {}", what_was_read(value),
+                       kUses.at(static_cast<size_t>(value.use)),
+                       line_words(value.used_at.file, value.used_at.line),
+                       kAdvice.at(static_cast<size_t>(value.source)));
+  }
+
+  std::string operator()(const finding::WrongMask& wrong) const {
+    using Reason = finding::WrongMask::Reason;
+    if (wrong.reason == Reason::CallerLeftOut) {
+      return fmt::format(
+          "is lane {}, and makes this call with the mask {:#010x}, which leaves it out. The mask "
+          "must "
+          "name every lane that calls, which is 0xffffffff for a whole warp",
+          wrong.lane, wrong.mask);
+    }
+    return fmt::format(
+        "waits here for the lanes in the mask {:#010x}, but lane {} {}. Every lane in the mask "
+        "must "
+        "make the call with the same mask. Move the call out of the branch, or take the mask from "
+        "__ballot_sync before the branch",
+        wrong.mask, wrong.lane,
+        wrong.reason == Reason::LaneNeverComes ? "never gets here" : "gives another mask");
+  }
+
+  std::string operator()(const finding::BadFunctionPointer& pointer) const {
+    return fmt::format(
+        "calls through the pointer {:#x}, which does not point to a device function. "
+        "An object with virtual functions must be created on the device",
+        pointer.address);
+  }
+
+  std::string operator()(const finding::StackOverflow& overflow) const {
+    return fmt::format("overflows its stack in `{}`, {} calls deep. Check that the recursion ends",
+                       overflow.function, overflow.depth);
+  }
+
+  std::string operator()(const finding::FailedCall& call) const { return failed_call_words(call); }
+
+  std::string operator()(const finding::GpuError& error) const {
+    const char* meaning = "A runtime call failed";
+    if (finding_.kind == FindingKind::OutOfBounds)
+      meaning = "A kernel read or wrote far outside its buffers";
+    if (finding_.kind == FindingKind::Misaligned)
+      meaning = "An access of N bytes must start at a multiple of N";
+    if (finding_.kind == FindingKind::InvalidLaunch)
+      meaning =
+          "The launch was refused. A block has at most 1024 threads and 48 KB of shared "
+          "memory, and no size may be zero";
+    return fmt::format("CUDA reports \"{}\". {}", error.cuda_message, meaning);
+  }
+
+  std::string operator()(const finding::GpuTimeout& timeout) const {
+    return fmt::format(
+        "a kernel was still running after {:g} s. Look for a loop that never ends, or "
+        "a wait that nobody answers",
+        timeout.seconds);
+  }
+
+  std::string operator()(const finding::StrayWrite& stray) const {
+    using Where = finding::StrayWrite::Where;
+    if (stray.where == Where::Input) {
+      return fmt::format("the input `{}` was changed at x = {} in row {}. Inputs are read-only",
+                         stray.buffer, stray.x, stray.row);
+    }
+    std::string where = fmt::format("the padding of `{}`, at x = {} in row {}, which is {} wide",
+                                    stray.buffer, stray.x, stray.row, stray.width);
+    if (stray.where == Where::BeforeStart)
+      where = fmt::format("{} bytes before the start of `{}`", -stray.offset, stray.buffer);
+    if (stray.where == Where::PastLastRow)
+      where = fmt::format("past the last row of `{}`", stray.buffer);
+    return fmt::format("a store hit {}. Threads outside the output must not store", where);
+  }
+
+  std::string operator()(const finding::WrongOutput& wrong) const {
+    const int digits = wrong.element_size == 8 ? 17 : 9;
+    std::vector<std::string> cell;
+    cell.reserve(wrong.cell.size());
+    for (const int coordinate : wrong.cell) cell.push_back(std::to_string(coordinate));
+    std::string text = fmt::format(
+        "in the case {}, out({}){} {} where {:.{}g} is expected", wrong.case_name, join(cell, ", "),
+        wrong.channel ? fmt::format(", channel {},", *wrong.channel) : "",
+        wrong.actual ? fmt::format("is {:.{}g}", *wrong.actual, digits) : "was never written",
+        wrong.expected, digits);
+    if (wrong.tolerance > 0) text += fmt::format(" (within {:.2g})", wrong.tolerance);
+    if (wrong.wrong_values == 2) text += ", and 1 more value is wrong";
+    if (wrong.wrong_values > 2)
+      text += fmt::format(", and {} more values are wrong", wrong.wrong_values - 1);
+    if (!wrong.patterns.empty())
+      text += ". Pattern: " + pattern_words(wrong.patterns, wrong.element_size);
+    return text;
+  }
+
+ private:
+  // "offset 20 (element 5) of `in`".
+  std::string place_words() const {
+    const int64_t offset = memory_.offset;
+    std::string detail;
+    if (memory_.pitch > 0 && offset >= 0) {
+      detail = fmt::format(" (row {}, byte {})", offset / memory_.pitch, offset % memory_.pitch);
+    } else if (memory_.element_size > 1 && offset % memory_.element_size == 0) {
+      detail = fmt::format(" (element {})", offset / memory_.element_size);
+    }
+    return fmt::format("offset {}{} of {}", offset, detail, array_words(memory_.array));
+  }
+
+  // Another line, as seen from the finding's own.
+  std::string line_words(const std::string& file, int line) const {
+    if (file != finding_.file && !file.empty()) return file_and_line(file, line);
+    return line == finding_.line ? "this same line" : fmt::format("line {}", line);
+  }
+
+  std::string what_was_read(const finding::Uninitialized& value) const {
+    using From = finding::Uninitialized::Source;
+    if (value.source == From::Variable) return "uses a variable that has not been given a value";
+    if (value.source == From::Local)
+      return "reads a local variable or array element that has not been given a value";
+    if (value.source == From::Shuffle)
+      return fmt::format("shuffles a value from lane {}, which takes no part in the call",
+                         value.source_lane);
+    return finding_.memory ? "reads " + place_words() + ", which nothing has written"
+                           : "reads memory that nothing has written";
+  }
+
+  const Finding& finding_;
+  ArrayOffset memory_;
+  ThreadLocation other_;
+};
+
+std::string pattern_meaning(const ErrorPattern& pattern, int element_size) {
+  std::vector<std::string> axes;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    if (pattern.shift[axis] != 0)
+      axes.push_back(fmt::format("{}{:+}", "xyz"[axis], pattern.shift[axis]));
+    if (pattern.tile[axis] != 0)
+      axes.push_back(fmt::format("{} in {}", pattern.tile[axis], "xyz"[axis]));
+  }
+  switch (pattern.kind) {
+    case ErrorPattern::Kind::NeverWritten:
+      return std::string("the wrong values are what the buffer held before the launch") +
+             (element_size == 1 ? "" : ", which is NaN");
+    case ErrorPattern::Kind::NotANumber:
+      return "padding, scratch memory and what lies outside the buffers hold NaN, so one of those "
+             "was probably read";
+    case ErrorPattern::Kind::WrappedPast255:
+      return "only results that should be clamped to 255 are wrong";
+    case ErrorPattern::Kind::Rounding:
+      return "every wrong value is close. Look for a truncation, or a type that is too narrow";
+    case ErrorPattern::Kind::ShiftedByOne:
+      return "each cell holds the value that belongs at " + join(axes, ", ");
+    case ErrorPattern::Kind::BorderOnly:
+    case ErrorPattern::Kind::TileSeams:
+      break;
+  }
+  return fmt::format("every wrong cell is within {} of an edge{}", pattern.margin,
+                     axes.empty() ? "" : " or of a multiple of " + join(axes, " or "));
+}
+
+}  // namespace
+
+std::string finding_words(const Finding& finding) {
+  return (finding.thread ? thread_words(*finding.thread) + " " : "") +
+         std::visit(FindingWriter(finding), finding.details) + case_suffix(finding.case_name);
+}
+
+std::string pattern_words(const std::vector<ErrorPattern>& patterns, int element_size) {
+  std::vector<std::string> parts;
+  parts.reserve(patterns.size());
+  for (const ErrorPattern& pattern : patterns)
+    parts.push_back(
+        fmt::format("{}: {}", name_of(pattern.kind), pattern_meaning(pattern, element_size)));
+  return join(parts, "; and ");
+}
+
+}  // namespace warplab

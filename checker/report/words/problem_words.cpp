@@ -1,0 +1,173 @@
+#include "report/words/problem_words.hpp"
+
+#include <fmt/format.h>
+
+#include <csignal>
+#include <cstring>
+
+#include "report/words/basic_words.hpp"
+
+namespace warplab {
+namespace {
+
+std::string place_suffix(const SourceLine& place) {
+  return place.file.empty() ? "" : fmt::format(" ({}:{})", display_path(place.file), place.line);
+}
+
+std::string exit_words(const ProcessEnd& end) {
+  switch (end.signal) {
+    case 0:
+      return fmt::format("exited with status {}", end.exit_code);
+    case SIGXFSZ:
+      return "was stopped for writing too large a file";
+    case SIGSEGV:
+      return "was killed by a segmentation fault (host code cannot read or write device memory)";
+    case SIGABRT:
+      return "aborted (a failed assert or an uncaught exception)";
+    case SIGFPE:
+      return "was killed by an integer division by zero";
+    default:
+      return fmt::format("was killed by signal {} ({})", end.signal, strsignal(end.signal));
+  }
+}
+
+// "exited with status 3", "was stopped after 10 s".
+std::string ending_words(const ProcessEnd& end) {
+  const double megabytes = end.limit / (1 << 20);
+  switch (end.cause) {
+    case ProcessEnd::Cause::OutOfTime:
+      return fmt::format("was stopped after {:g} s", end.limit);
+    case ProcessEnd::Cause::OutOfMemory:
+      return fmt::format("was stopped for using over {:.0f} MB of host memory", megabytes);
+    case ProcessEnd::Cause::OutOfThreads:
+      return fmt::format("was stopped for starting over {:g} processes and threads", end.limit);
+    case ProcessEnd::Cause::OutOfDisk:
+      return fmt::format("was stopped for writing over {:.0f} MB of files", megabytes);
+    case ProcessEnd::Cause::Exited:
+      break;
+  }
+  return exit_words(end);
+}
+
+struct ProblemWriter {
+  std::string operator()(const problem::Unsupported& unsupported) const {
+    return fmt::format(
+        "The simulator does not support {}{}. That is no fault of your code, which needs a GPU.",
+        feature_words(unsupported.feature), place_suffix(unsupported.place));
+  }
+
+  std::string operator()(const problem::Stopped& stopped) const {
+    using Reason = problem::Stopped::Reason;
+    const std::string place = place_suffix(stopped.place);
+    switch (stopped.reason) {
+      case Reason::FailedAssert:
+        return fmt::format("The kernel {} stopped at a failed assert{}.", stopped.kernel, place);
+      case Reason::Trap:
+        return fmt::format("The kernel {} stopped at a trap{}.", stopped.kernel, place);
+      case Reason::BlockTooLong:
+        return fmt::format(
+            "One block of {} does too much of the work to be simulated. Spread the "
+            "work over more blocks.",
+            stopped.kernel);
+      case Reason::SampleFailed:
+        return fmt::format("The kernel {} does not run on a sample of its blocks.", stopped.kernel);
+      case Reason::DevicePointerOnHost:
+        break;
+    }
+    return fmt::format(
+        "Host code followed a pointer to device memory, which caused a segmentation "
+        "fault{}. Use cudaMemcpy, or allocate with cudaMallocManaged.",
+        place);
+  }
+
+  std::string operator()(const problem::StoppedOnGpu& stopped) const {
+    return fmt::format("A kernel stopped: {}.", stopped.cuda_message);
+  }
+
+  std::string operator()(const problem::SimulatorTimeout& timeout) const {
+    return fmt::format("Your kernels were stopped after {:g} s on the simulator.", timeout.seconds);
+  }
+
+  std::string operator()(const problem::ProcessEnded& ended) const {
+    const std::string ending = ending_words(ended.end);
+    if (ended.activity != Activity::WholeProgram) {
+      constexpr std::array kWhen{"",
+                                 "between calls",
+                                 "as it was loaded",
+                                 "in prepare()",
+                                 "in launch()",
+                                 "while its kernels ran"};
+      return fmt::format("Your code {} {}.", ending, kWhen.at(static_cast<size_t>(ended.activity)));
+    }
+    if (ended.end.cause == ProcessEnd::Cause::OutOfTime)
+      return fmt::format("The program's host code {}. --host-seconds allows more.", ending);
+    const bool memory = ended.end.cause == ProcessEnd::Cause::OutOfMemory;
+    return fmt::format("The program {}.{}", ending, memory ? " Try smaller data." : "");
+  }
+};
+
+}  // namespace
+
+std::string feature_words(const Feature& feature) {
+  switch (feature.kind) {
+    case Feature::Kind::Instruction:
+      return "the instruction " + feature.name;
+    case Feature::Kind::SpecialRegister:
+      return "the name " + feature.name + " in an instruction";
+    case Feature::Kind::DeviceFunction:
+      return "the device function " + feature.name;
+    case Feature::Kind::RuntimeCall:
+      return "the call " + feature.name;
+    case Feature::Kind::LibraryCall:
+      return "the library call " + feature.name;
+    case Feature::Kind::LibraryHeader:
+      return "the library of " + feature.name;
+    case Feature::Kind::UnreadablePtx:
+      return "this program's PTX (" + feature.name + ")";
+    case Feature::Kind::InternalError:
+      return "something that this program does (" + feature.name + ")";
+    case Feature::Kind::CallWithRegisters:
+      return "a call that passes registers";
+    case Feature::Kind::Clusters:
+      return "thread block clusters";
+    case Feature::Kind::GridSync:
+      return "cooperative groups across a whole grid";
+    case Feature::Kind::CompressedTexels:
+      return "normalized and block-compressed channel formats";
+    case Feature::Kind::CubeMaps:
+      return "cube maps";
+    case Feature::Kind::SrgbTextures:
+      return "sRGB textures";
+    case Feature::Kind::ResourceViews:
+      return "resource views";
+    case Feature::Kind::DeviceHeap:
+      return "malloc or free";
+    case Feature::Kind::TooManyAccesses:
+      return "a launch with over 130 million memory instructions to check for races";
+    case Feature::Kind::TooMuchData:
+      break;
+  }
+  return "this much data with this machine's memory";
+}
+
+std::string problem_words(const std::optional<Problem>& problem) {
+  if (!problem) return "";
+  return std::visit(ProblemWriter(), problem->details) + case_suffix(problem->case_name);
+}
+
+std::string diagnostics_words(const Diagnostics& diagnostics) {
+  if (diagnostics.stopped) return "The compiler " + ending_words(*diagnostics.stopped) + ".\n";
+  if (!diagnostics.included_solution.empty()) {
+    return fmt::format("The file includes {}, which is a published solution.\n",
+                       display_path(diagnostics.included_solution));
+  }
+  if (diagnostics.undefined_functions.empty()) return diagnostics.output;
+  std::string text;
+  for (const std::string& name : diagnostics.undefined_functions)
+    text += fmt::format("The file does not define {}\n", name);
+  if (diagnostics.declaring_header.empty()) return text;
+  return text + fmt::format("Keep the names and parameters exactly as {} declares them.\n",
+                            display_path(diagnostics.declaring_header));
+}
+
+}  // namespace warplab

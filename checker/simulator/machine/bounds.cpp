@@ -1,0 +1,128 @@
+#include "simulator/machine/bounds.hpp"
+
+namespace warplab::sim {
+namespace {
+
+// A GPU maps memory in pages of 2 MB, so a shorter overrun seldom faults.
+constexpr int64_t kUnnoticedOverrun = 2 << 20;
+
+MemoryAccess access_of(const Request& request) { return {request.type, request.size}; }
+
+const Region* region_near(Block& block, const Request& request, uint64_t address) {
+  if (request.space == Space::Shared) return block.shared_array_near(address);
+  if (request.space == Space::Local) return nullptr;
+  if (address - kParameterAddress < kWindowSize) return &block.launch().parameters();
+  return block.launch().memory().nearest(address);
+}
+
+finding::WildAddress wild_address(const Request& request, uint64_t address) {
+  using Reason = finding::WildAddress::Reason;
+  constexpr uint64_t kNearNull = 1 << 24;
+  constexpr uint64_t kHostAddresses = 0x5000'0000'0000;
+  finding::WildAddress wild{access_of(request), Reason::NoAllocation};
+  // A host address differs from run to run, and the report must not.
+  if (address < kHostAddresses) wild.address = address;
+  if (request.space == Space::Shared) {
+    wild.reason = Reason::NoSharedArray;
+  } else if (address < kNearNull) {
+    wild.reason = Reason::NearNull;
+  } else if (address >= kHostAddresses && address >> 48U == 0) {
+    wild.reason = Reason::HostMemory;
+  }
+  return wild;
+}
+
+finding::OutsideArray::Reason why_outside(const Block& block, const Region& region,
+                                          int64_t offset) {
+  using Reason = finding::OutsideArray::Reason;
+  if (region.freed) return Reason::Freed;
+  if (offset < 0) return Reason::BeforeStart;
+  const std::vector<SharedArray>& arrays = block.program().shared_arrays;
+  const bool dynamic = region.kind == Region::Kind::Shared && arrays.back().dynamic &&
+                       region.base >> kSharedStretchBits == arrays.size();
+  return dynamic ? Reason::PastDynamicShared : Reason::PastEnd;
+}
+
+template <class Describe>
+void report_out_of_bounds(Warp& warp, const Request& request, int lane, Describe describe) {
+  warp.block().report(warp, lane, FindingKind::OutOfBounds, warp.site_of(*request.op), describe);
+}
+
+}  // namespace
+
+ArrayOffset offset_in(const Region& region, uint64_t address, int element_size) {
+  return {region.array_name(), static_cast<int64_t>(address - region.base), element_size,
+          region.pitch};
+}
+
+void check_alignment(Warp& warp, const Request& request) {
+  if (request.size == 1 ||
+      (spread_from(0, request.address, request.lanes) & (request.size - 1U)) == 0)
+    return;
+  Block& block = warp.block();
+  for_lanes(request.lanes, [&](int lane) {
+    const uint64_t address = request.address[lane];
+    if (address % request.size == 0) return;
+    block.report(warp, lane, FindingKind::Misaligned, warp.site_of(*request.op),
+                 [&](LaunchFinding& finding) {
+                   finding.details = finding::Misaligned{access_of(request), address};
+                   if (const Region* region = region_near(block, request, address))
+                     finding.memory = offset_in(*region, address, 0);
+                 });
+  });
+  throw Fault{Fault::Misaligned};
+}
+
+void report_stray(Warp& warp, const Request& request, int lane) {
+  const uint64_t address = request.address[lane];
+  const Region* region = region_near(warp.block(), request, address);
+  if (region == nullptr) {
+    report_out_of_bounds(warp, request, lane, [&](LaunchFinding& finding) {
+      finding.details = wild_address(request, address);
+    });
+    throw Fault{Fault::IllegalAddress};
+  }
+  const auto offset = static_cast<int64_t>(address - region->base);
+  report_out_of_bounds(warp, request, lane, [&](LaunchFinding& finding) {
+    finding.details = finding::OutsideArray{
+        access_of(request), why_outside(warp.block(), *region, offset), region->size};
+    finding.memory = offset_in(*region, address, request.op->element_size);
+  });
+  if (offset < -kUnnoticedOverrun ||
+      offset > static_cast<int64_t>(region->size) + kUnnoticedOverrun)
+    throw Fault{Fault::IllegalAddress};
+}
+
+void report_stray_local(Warp& warp, const Request& request, int lane) {
+  report_out_of_bounds(warp, request, lane, [&](LaunchFinding& finding) {
+    finding.details =
+        finding::WildAddress{access_of(request), finding::WildAddress::Reason::NoLocalArray};
+    finding.memory = ArrayOffset{{ArrayName::Kind::Local}};
+  });
+}
+
+void report_local_atomic(Warp& warp, const Request& request, int lane) {
+  report_out_of_bounds(warp, request, lane, [](LaunchFinding& finding) {
+    finding.details = finding::Simple::AtomicOnLocal;
+  });
+  throw Fault{Fault::IllegalAddress};
+}
+
+Mask writable_lanes(Warp& warp, const Request& request, const Region& region, Mask lanes) {
+  const bool read_only = region.read_only || region.kind == Region::Kind::Constant;
+  if (!read_only && region.row_bytes == region.pitch) return lanes;
+  Mask allowed = lanes;
+  for_lanes(lanes, [&](int lane) {
+    const uint64_t offset = request.address[lane] - region.base;
+    if (!read_only && offset % region.pitch + request.size <= region.row_bytes) return;
+    allowed &= ~lane_bit(lane);
+    report_out_of_bounds(warp, request, lane, [&](LaunchFinding& finding) {
+      finding.details =
+          finding::ProtectedStore{access_of(request), read_only ? 0 : region.row_bytes};
+      finding.memory = offset_in(region, request.address[lane], request.op->element_size);
+    });
+  });
+  return allowed;
+}
+
+}  // namespace warplab::sim

@@ -1,0 +1,73 @@
+// Where the counting observers of one host thread write. All sums are of whole numbers, and the
+// choice of samples is by rank, so the result does not depend on which thread ran which block.
+#pragma once
+
+#include <bitset>
+
+#include "model/gpu/profile.hpp"
+#include "simulator/machine/block.hpp"
+
+namespace warplab::sim {
+
+struct CounterTable {
+  struct Line {
+    Counters counters;
+    std::array<WarpSample, WarpSample::kKinds> samples;
+    std::array<Region*, WarpSample::kKinds> regions{};
+  };
+
+  explicit CounterTable(const Program& program)
+      : lines(program.sites.size()), waits(program.ops.size()), kernel_site(program.kernel_site) {}
+
+  Line& line(Warp& warp, const Op& op) { return lines[warp.site_of(op)]; }
+  double& waits_at(Warp& warp, const Op& op) {
+    return waits[&op - warp.block().program().ops.data()];
+  }
+
+  // The line's sample of that kind, for the caller to finish, if this request outranks it.
+  WarpSample* offer(Warp& warp, const Op& op, WarpSample::Kind kind, int cost, Mask lanes,
+                    Region* region) {
+    Line& own = line(warp, op);
+    WarpSample& sample = own.samples[static_cast<size_t>(kind)];
+    if (rank(cost, lanes, warp.block().index()) <= rank(sample.cost, sample.lanes, sample.block))
+      return nullptr;
+    sample = {kind, cost, warp.block().index(), warp.index(), lanes};
+    own.regions[static_cast<size_t>(kind)] = region;
+    return &sample;
+  }
+
+  // The fullest warp, then the costliest, then the earliest.
+  static std::tuple<int, int, uint64_t> rank(int cost, Mask lanes, uint64_t block) {
+    return {lane_count(lanes), cost, ~block};
+  }
+
+  std::vector<Line> lines;    // for each site
+  std::vector<double> waits;  // for each op: its requests that went past the L1 cache
+  Site kernel_site;
+};
+
+// Which parts of global memory a launch touched.
+struct FootprintPage {
+  static constexpr uint64_t kSize = 64 << 10;
+  static constexpr uint64_t kBurst = 64;  // bytes that DRAM moves at a time
+  enum Use : uint8_t { Read, Written, Atomic, Uses };
+
+  std::array<std::array<std::atomic<uint64_t>, kSize / kBurst / 64>, Uses> bursts{};
+};
+using Footprint = PageTable<FootprintPage, FootprintPage::kSize>;
+
+// The first line that read each region.
+using Readers = std::map<Region*, Site>;
+
+std::unique_ptr<Observer> make_global_counter(CounterTable& table, Footprint& footprint,
+                                              Readers* readers);
+// Shared, constant and local memory, and branches.
+std::unique_ptr<Observer> make_on_chip_counter(CounterTable& table);
+
+// Adds what follows from how often each op ran.
+void count_instructions(const Program& program, const std::vector<OpCount>& op_counts,
+                        CounterTable& table);
+void count_latency(const Launch& launch, const std::vector<OpCount>& op_counts,
+                   CounterTable& table);
+
+}  // namespace warplab::sim
