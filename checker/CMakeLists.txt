@@ -11,6 +11,8 @@ target_include_directories(cuda_headers SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_D
 # A cross-build has only this machine's libraries, so it takes fmt as headers.
 set(fmt $<IF:$<BOOL:${CMAKE_CROSSCOMPILING}>,fmt::fmt-header-only,fmt::fmt>)
 
+precompile_common_headers()
+
 # What the checker and the simulator share.
 add_layer(support FOLDERS support LIBRARIES ${fmt} nlohmann_json::nlohmann_json Threads::Threads)
 add_layer(model_kernel FOLDERS model/findings model/gpu model/protocol USES support OPTIMIZE 1)

@@ -1,3 +1,4 @@
+// Turns the CUDA runtime's error codes into exceptions, inside the runner.
 #pragma once
 
 #include <cuda_runtime.h>

@@ -34,6 +34,22 @@ function(add_layer name)
   endif()
   target_compile_options(${target} PRIVATE -O${layer_OPTIMIZE})
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  # Precompiled headers are safe only with the very flags that they were compiled with.
+  if(layer_OPTIMIZE STREQUAL g AND NOT name MATCHES "^sim_" AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM warplab_headers)
+  endif()
+endfunction()
+
+# Precompiles the headers that nearly every file uses.
+function(precompile_common_headers)
+  set(target warplab_headers)
+  file(CONFIGURE OUTPUT ${target}.cpp CONTENT "")
+  add_library(${target} OBJECT "${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp")
+  target_link_libraries(${target} PRIVATE ${fmt})
+  target_compile_options(${target} PRIVATE -Og)
+  target_precompile_headers(${target} PRIVATE <algorithm> <array> <cmath> <deque> <filesystem>
+    <functional> <map> <memory> <mutex> <optional> <set> <string> <unordered_map> <variant> <vector>
+    <fmt/format.h>)
 endfunction()
 
 # The files of one folder are compiled together, so the names that they keep private must differ.
@@ -47,7 +63,8 @@ endfunction()
 
 # Compiles files on their own at -O2, for inner loops in a layer that has few of them.
 function(optimize_fully)
-  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -O2
+    SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
 # embed_files(NAME FILE...) writes generated/NAME, with one {"file name", "text"} pair per file.

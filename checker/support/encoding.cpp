@@ -3,7 +3,6 @@
 #include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
 
-#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
@@ -20,8 +19,7 @@ const char* encoding_of(std::string_view bytes, const char* code_page) {
   ucsdet_setText(detector.getAlias(), text.data(), static_cast<int32_t>(text.size()), &status);
   int32_t count = 0;
   const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
-  if (U_FAILURE(status) != 0) throw Error("cannot decode text: {}", u_errorName(status));
-  for (int32_t i = 0; i < count; ++i) {
+  for (int32_t i = 0; U_SUCCESS(status) != 0 && i < count; ++i) {
     const char* name = ucsdet_getName(matches[i], &status);
     if (starts_with(name, "UTF") && ucsdet_getConfidence(matches[i], &status) > kNoEvidence)
       return name;

@@ -1,3 +1,4 @@
+// The exception for errors that the user must be told about.
 #pragma once
 
 #include <fmt/format.h>

@@ -1,3 +1,4 @@
+// Reading, writing and locking files, and temporary folders.
 #pragma once
 
 #include <cstdint>

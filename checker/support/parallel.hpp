@@ -1,3 +1,4 @@
+// Runs a loop on several threads.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// Runner processes under limits of time, memory, threads, disk and output.
+// Child processes under limits of time, memory, threads, disk and output.
 #pragma once
 
 #include <sys/types.h>

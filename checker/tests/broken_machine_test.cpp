@@ -1,7 +1,8 @@
-// Machines in a bad way. Each gets a message with the cause, and no verdict that blames the
-// student.
+// Machines with something broken. Each gets a message with the cause, and no verdict that blames
+// the student.
 #include <array>
 
+#include "judge/compile/host_compiler.hpp"
 #include "support/parallel.hpp"
 #include "support/toolchain.hpp"
 #include "tests/classroom.hpp"
@@ -13,20 +14,6 @@ const std::vector<std::string>& quick_check() {
   static const std::vector<std::string> kArguments{"check", "1", "--on", "simulator",
                                                    "--no-timing"};
   return kArguments;
-}
-
-// With bubblewrap's options for one mount over the machine's own files.
-ProcessResult run_with_mount(Command command, std::vector<std::string> mount) {
-  mount.insert(mount.begin(), {"bwrap", "--unshare-user", "--dev-bind", "/", "/"});
-  command.arguments.insert(command.arguments.begin(), mount.begin(), mount.end());
-  return run_to_end(command, 300);
-}
-
-bool can_mount() {
-  return run_to_end(
-             {{"sh", "-c", "bwrap --unshare-user --dev-bind / / --size 4096 --tmpfs /tmp true"}},
-             60)
-      .succeeded();
 }
 
 }  // namespace
@@ -43,6 +30,8 @@ TEST_CASE("a full disk is named, and is not a compile error" * doctest::skip(!ca
     INFO(finished.output);
     CHECK(finished.exit_code == 2);
     CHECK((contains(finished.output, "is full") || contains(finished.output, "No space left")));
+    CHECK_CONTAINS(finished.output, (course / "small").string());
+    CHECK_FALSE(contains(finished.output, (course / "cache").string()));
   }
 }
 
@@ -83,11 +72,45 @@ TEST_CASE("with a driver older than the toolkit, the simulator is used and the c
   write_file(course / "driver.cpp", R"(extern "C" {
     int cuInit(unsigned) { return 0; }
     int cuDriverGetVersion(int* version) { *version = 11040; return 0; } })");
-  must_run({{toolchain().host_compiler, "-shared", "-fPIC", course / "driver.cpp", "-o",
+  must_run({{host_compiler(), "-shared", "-fPIC", course / "driver.cpp", "-o",
              course / "libcuda.so.1"}});
   Command command = course.command({"check", "1", "--no-timing"});
   command.environment["LD_LIBRARY_PATH"] = (course / ":").string() + environment("LD_LIBRARY_PATH");
   CHECK_CONTAINS(must_run(command), "the NVIDIA driver supports only CUDA 11.4");
+}
+
+TEST_SUITE("gpu") {
+  // Changing a GPU's mode needs root, so a stand-in lets only one process at a time claim it.
+  TEST_CASE("a GPU in exclusive-process mode still gives a verdict and a speed") {
+    const Course course;
+    write_file(course / "exclusive.cpp", R"(
+      #include <cuda_runtime_api.h>
+      #include <dlfcn.h>
+      #include <fcntl.h>
+      #include <stdlib.h>
+      #include <sys/file.h>
+      #define REAL(name) ((decltype(&name))dlsym(RTLD_NEXT, #name))
+      cudaError_t cudaFree(void* memory) {
+        static const int lock = open(getenv("GPU_LOCK"), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+        const bool simulated = getenv("WARPLAB_SIM_REPORT") != nullptr;
+        if (!simulated && flock(lock, LOCK_EX | LOCK_NB) != 0) return cudaErrorDevicesUnavailable;
+        return REAL(cudaFree)(memory);
+      }
+      cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr name, int device) {
+        if (name != cudaDevAttrComputeMode) return REAL(cudaDeviceGetAttribute)(value, name, device);
+        *value = cudaComputeModeExclusiveProcess;
+        return cudaSuccess;
+      })");
+    must_run({{host_compiler(), "-shared", "-fPIC", "-I", toolchain().toolkit / "include",
+               course / "exclusive.cpp", "-ldl", "-o", course / "exclusive.so"}});
+    Command command = course.command({"check", "1", "--on", "gpu", "--json", course / "out.json"});
+    command.environment["LD_PRELOAD"] = course / "exclusive.so";
+    command.environment["GPU_LOCK"] = course / "lock";
+    must_run(command);
+    const Json speed = Json::parse(read_file(course / "out.json"))["speed"];
+    CHECK(speed["basis"] == "measured");
+    CHECK_CONTAINS(speed["notes"].dump(), "one process at a time");
+  }
 }
 
 }  // namespace warplab::testing

@@ -43,8 +43,8 @@ sanitize() {
 }
 
 # This fills the cache, so that the tools do not wait on nvcc.
-./lab test "${tests[@]}" | tee "$work/log"
-if grep -q '^0 passed' "$work/log"; then fail 2 "it needs a GPU"; fi
+./lab test "${tests[@]}" || fail 2 "it needs a GPU on which the tests pass"
+
 for tool in "${tools[@]}"; do
   [[ -v faults[$tool] ]] || fail 2 "there is no tool $tool. There are: ${!faults[*]}"
   is_reported "$tool" || fail 1 "$tool missed a planted fault: $(tail -n 20 "$work/log")"

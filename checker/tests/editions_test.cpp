@@ -1,4 +1,5 @@
 // Copies of the course: for students, for Gradescope, and installed.
+#include <regex>
 #include "build_config.hpp"
 #include "instructor/archive/archive.hpp"
 #include "instructor/editions/student.hpp"
@@ -34,7 +35,7 @@ TEST_CASE("a page loses its solutions' code and keeps the starter's") {
         "it).\n");
 }
 
-TEST_CASE("the installed program works in a workspace, from wherever it is moved") {
+LONG_TEST_CASE("the installed program works in a workspace, from wherever it is moved") {
   const TemporaryFolder folder;
   must_run({{config::kCmake, "--install", tools_folder(), "--prefix", folder.path() / "first"}});
   fs::rename(folder.path() / "first", folder.path() / "a prefix");
@@ -63,6 +64,41 @@ TEST_CASE("the installed program works in a workspace, from wherever it is moved
   CHECK_CONTAINS(output, "<04-bank-conflicts>");
   CHECK_CONTAINS(read_file(folder.path() / "my labs/labs/compile_commands.json"), "my labs/common");
   CHECK(fs::is_directory(folder.path() / ".cache/warplab"));
+}
+
+LONG_TEST_CASE("the tarball checks a lab where neither the checkout nor its libraries are" *
+               doctest::skip(!can_mount())) {
+  const TemporaryFolder folder;
+  must_run({{fs::path(config::kCmake).replace_filename("cpack"), "-G", "TGZ", "-B",
+             folder.path() / "packed", "--config", tools_folder() / "CPackConfig.cmake"}});
+  must_run({{"tar", "-xf", files_in(folder.path() / "packed", ".gz").at(0), "--strip-components=1",
+             "-C", folder.path()}});
+
+  // This machine may have a library in a system folder, and the next one may not.
+  for (const char* name : {"warplab", "warplab-pictures", "warplab-instructor", "warplab-confine",
+                           "simulator/libcudart.so"}) {
+    for (const std::string& line :
+         split(must_run({{"ldd", folder.path() / "lib/warplab" / name}}), '\n')) {
+      const bool comes_with_compiler = std::regex_search(
+          line,
+          std::regex(
+              R"(^\s*(linux-vdso|\S*ld-linux|lib(c|m|dl|rt|pthread|resolv|stdc\+\+|gcc_s|asan|ubsan)\.))"));
+      CHECK_MESSAGE((comes_with_compiler || contains(line, folder.path().string())), name, line);
+    }
+  }
+
+  // A toolkit that the launcher fetched is inside the checkout, and is still needed.
+  std::vector<std::string> hidden{"--tmpfs",      course_folder(), "--tmpfs",
+                                  tools_folder(), "--chdir",       folder.path()};
+  if (const fs::path conda = course_folder() / ".deps/conda"; fs::exists(conda))
+    hidden.insert(hidden.end(), {"--ro-bind", conda, conda});
+  const ProcessResult checked = run_with_mount(
+      {{"/bin/bash", "-ec",
+        "unset WARPLAB_COURSE WARPLAB_CACHE XDG_CACHE_HOME; bin/warplab init labs; cd labs;"
+        "../bin/warplab check 1 --on simulator --no-timing"},
+       {{"HOME", folder.path()}}},
+      hidden);
+  CHECK_CONTAINS(checked.output, "correct (");
 }
 
 LONG_TEST_CASE("the student edition has no solution's code, and still gives speedups") {

@@ -4,7 +4,7 @@
 
 namespace warplab::testing {
 
-TEST_CASE("four in five kernels that the estimate was not fitted on are within 1.35 times") {
+LONG_TEST_CASE("four in five kernels that the estimate was not fitted on are within 1.35 times") {
   const Profiles launches =
       run_program(captured(program_file("textbook/held_out.cu"), {"1024"})).explanation.launches;
   const auto rows = table_in(read_file(program_file("textbook/held_out.tsv")));
@@ -45,7 +45,8 @@ LADDER_TEST_CASE(
   }
 }
 
-TEST_CASE("a device profile in format 1 opens and changes the estimate, and a bad one is named") {
+LONG_TEST_CASE(
+    "a device profile in format 1 opens and changes the estimate, and a bad one is named") {
   const Course course;
   const auto check_with = [&](const std::string& text) {
     write_file(course / "gpu.json", text);

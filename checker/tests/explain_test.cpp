@@ -91,10 +91,10 @@ LADDER_TEST_CASE(
   }
 }
 
-LONG_TEST_CASE("a dodge that is correct does not complete a lab") {
+LONG_TEST_CASE("a correct kernel that only avoids the counters does not complete a lab") {
   const fs::path wide_blocks = step_files(find_lab("4")).at(0);
   const fs::path eight_rows = step_files(find_lab("1")).back();
-  const std::vector<CheckResult> dodges{
+  const std::vector<CheckResult> results{
       // No bank conflicts, because there is no shared memory.
       check_edited(
           find_lab("4"), wide_blocks,
@@ -117,7 +117,7 @@ LONG_TEST_CASE("a dodge that is correct does not complete a lab") {
                      "tile({i % grid.x, i / grid.x}, in, out); }\nvoid prepare("},
                     {"<<<grid,", "<<<1,"},
                     {">>>(in, out)", ">>>(in, out, grid)"}})};
-  for (const CheckResult& result : dodges) {
+  for (const CheckResult& result : results) {
     INFO(shown(result));
     CHECK(result.verdict == Verdict::Correct);
     CHECK_FALSE(result.complete());

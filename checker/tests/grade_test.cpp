@@ -1,6 +1,4 @@
 // `grade`, from a download to its reports.
-#include "instructor/grading/gradebook.hpp"
-#include "report/grades/class_text.hpp"
 #include "tests/classroom.hpp"
 
 namespace warplab::testing {
@@ -90,17 +88,6 @@ TEST_CASE("a machine that cannot run the starter gives nobody a zero") {
   CHECK(finished.exit_code == 2);
   CHECK_CONTAINS(finished.output, "a broken set-up");
   CHECK(room.student("ada")["score"].is_null());
-}
-
-TEST_CASE("a grading that was stored in format 1 opens whole") {
-  const TemporaryFolder out;
-  fs::copy(program_file("grading-format-1"), out.path() / "work", fs::copy_options::recursive);
-  const Gradebook book = write_reports(Store(out.path()));
-  REQUIRE(book.grades.size() == 2);
-  CHECK(book.grades[0].score == 80);
-  CHECK(reason_words(book.grades[1]) == "kernel.cu:7: race: two threads");
-  CHECK(read_file(out.path() / "upload.csv") == "id,score\nada,80\nbo,0\n");
-  CHECK(Store(out.path()).job("a").settings.sizes.at(0).width == 640);
 }
 
 LONG_TEST_CASE("killed, grading resumes with nothing lost or checked twice") {

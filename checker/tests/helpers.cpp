@@ -82,6 +82,17 @@ std::string must_run(const Command& command) {
   return finished.output;
 }
 
+bool can_mount() {
+  return fs::exists(tools_folder() / "bwrap") &&
+         run_with_mount({{"true"}}, {"--size", "4096", "--tmpfs", "/tmp"}).succeeded();
+}
+
+ProcessResult run_with_mount(Command command, std::vector<std::string> mount) {
+  mount.insert(mount.begin(), {tools_folder() / "bwrap", "--unshare-user", "--dev-bind", "/", "/"});
+  command.arguments.insert(command.arguments.begin(), mount.begin(), mount.end());
+  return run_to_end(command, 300);
+}
+
 fs::path program_file(const std::string& name) {
   return course_folder() / "checker/tests/programs" / name;
 }

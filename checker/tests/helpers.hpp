@@ -22,8 +22,13 @@
 // make, so ctest runs all of these tests together, in one process per lab.
 #define LADDER_TEST_CASE(...) TEST_CASE(__VA_ARGS__* doctest::test_suite("ladder"))
 
-#define CHECK_CONTAINS(text, part) \
-  CHECK_MESSAGE(warplab::contains(text, part), std::string(text), "\nlacks: ", std::string(part))
+#define CHECK_CONTAINS(text, part)                                        \
+  do {                                                                    \
+    const std::string whole_text(text);                                   \
+    const std::string wanted_part(part);                                  \
+    CHECK_MESSAGE(warplab::contains(whole_text, wanted_part), whole_text, \
+                  "\nlacks: ", wanted_part);                              \
+  } while (false)
 
 namespace warplab::testing {
 
@@ -58,6 +63,11 @@ const CheckResult& ladder_result(const fs::path& file);
 
 // Returns the command's output, and fails the test if the command fails.
 std::string must_run(const Command& command);
+
+// Whether run_with_mount works on this machine.
+bool can_mount();
+// Runs the command with one mount over the machine's own files, given as bubblewrap's options.
+ProcessResult run_with_mount(Command command, std::vector<std::string> mount);
 
 // A file of tests/programs/.
 fs::path program_file(const std::string& name);

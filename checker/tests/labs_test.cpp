@@ -22,11 +22,11 @@ std::vector<fs::path> wrong_files(const Lab& lab) {
 
 std::vector<fs::path> first_wrong_file(const Lab& lab) { return {wrong_files(lab).at(0)}; }
 
-using FilesOf = std::vector<fs::path> (*)(const Lab&);
+using FilesOf = std::function<std::vector<fs::path>(const Lab&)>;
 
-std::vector<Job> check_each(FilesOf files_of, const CheckOptions& options) {
+std::vector<Job> check_each(const FilesOf& files_of, const CheckOptions& options) {
   std::vector<Job> jobs;
-  for (const Lab& lab : all_labs()) {
+  for (const Lab& lab : labs_under_test()) {
     for (const fs::path& file : files_of(lab)) jobs.push_back({&lab, file});
   }
   const auto work = [&](size_t i) {
@@ -43,7 +43,7 @@ void expect_right(const CheckResult& result) {
   CHECK(result.notes.empty());
 }
 
-void expect_wrong(FilesOf files_of, const CheckOptions& options) {
+void expect_wrong(const FilesOf& files_of, const CheckOptions& options) {
   for (const Job& job : check_each(files_of, options)) {
     const Mistake mistake = read_mistake(job.file);
     if (job.result.on_gpu && mistake.field("needs") == "simulator") continue;
@@ -75,7 +75,7 @@ LADDER_TEST_CASE("on the simulator, every starter, step and reference passes") {
   }
 }
 
-TEST_CASE("on the simulator, each lab's first known-wrong kernel is rejected") {
+LADDER_TEST_CASE("on the simulator, each lab's first known-wrong kernel is rejected") {
   expect_wrong(first_wrong_file, simulated());
 }
 

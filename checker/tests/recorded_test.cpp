@@ -27,7 +27,7 @@ bool is_near(const std::string& line, const std::string& recorded) {
 
 }  // namespace
 
-TEST_CASE("instructions, textures and runtime calls give what an H100 gave") {
+LONG_TEST_CASE("instructions, textures and runtime calls give what an H100 gave") {
   std::vector<fs::path> files = files_in(program_file("recorded"), ".cu");
   files.push_back(program_file("hardware/texture_samples.cu"));
   std::vector<RunResult> results(files.size());

@@ -1,4 +1,5 @@
 // Rubrics, and the points that they give.
+#include "instructor/grading/rubric.hpp"
 #include "instructor/grading/grade.hpp"
 #include "tests/helpers.hpp"
 

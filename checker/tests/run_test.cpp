@@ -1,5 +1,6 @@
 // `lab run`, as a user meets it.
 #include "report/json/json.hpp"
+#include "report/words/problem_words.hpp"
 #include "support/json.hpp"
 #include "tests/helpers.hpp"
 
@@ -11,7 +12,6 @@ TEST_CASE("run takes several files, include folders, defines and arguments") {
   write_file(course / "twice, é.cu", "__device__ int twice(int n) { return 2 * n; }");
   write_file(course / "main.cu", R"(#include <cstdio>
 #include <twice.cuh>
-#include "report/words/problem_words.hpp"
 __global__ void show() { printf("%d of %d\n", twice(VALUE), blockIdx.x); }
 int main(int, char** argv) { show<<<2, 1>>>(); cudaDeviceSynchronize(); puts(argv[1]); return 3; })");
   const ProcessResult finished =

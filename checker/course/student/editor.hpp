@@ -1,3 +1,4 @@
+// Sets up the student's editor.
 #pragma once
 
 #include "support/files.hpp"

@@ -1,3 +1,4 @@
+// Waits for a kernel to be saved, for `lab watch`.
 #pragma once
 
 #include "support/files.hpp"

@@ -1,3 +1,4 @@
+// Makes autograders to upload to Gradescope.
 #pragma once
 
 #include "judge/check/check.hpp"

@@ -130,7 +130,11 @@ Owner Owners::of(const std::string& path) const {
   // Only Moodle makes folders, so any other is a student's, whatever its name looks like.
   if (in_folder && (!owner || owner->platform != Platform::Moodle))
     return {Platform::Plain, first, first, rest};
-  if (!owner) return {Platform::Plain, stem_of(first), stem_of(first), first, "", false, true};
+  if (!owner) {
+    Owner plain{Platform::Plain, stem_of(first), stem_of(first), first};
+    plain.loose = true;
+    return plain;
+  }
   if (in_folder) owner->file = rest;
   if (owner->platform != Platform::Blackboard) return *owner;
 

@@ -69,9 +69,9 @@ std::string why_no_namespaces() {
     return "bubblewrap is not installed (`./lab grade` fetches it, or run: sudo apt-get install "
            "bubblewrap)";
   const TemporaryFolder scratch;
-  Command trial{in_namespaces(without_secrets(system_view(), {}), {}, scratch.path())};
-  trial.arguments.emplace_back("/bin/true");
-  const ProcessResult finished = run_to_end(trial, 60);
+  Command probe{in_namespaces(without_secrets(system_view(), {}), {}, scratch.path())};
+  probe.arguments.emplace_back("/bin/true");
+  const ProcessResult finished = run_to_end(probe, 60);
   if (finished.succeeded()) return "";
   return fmt::format("bubblewrap cannot make its namespaces here ({})", trim(finished.output));
 }

@@ -24,7 +24,7 @@ class CaseChecker {
   // show the pattern.
   void run(const Dataset& data);
 
-  // Judges the whole output of the run that the device_case has just made, and its surroundings.
+  // Judges the whole output of the run that has just been made, and its surroundings.
   void judge(DeviceCase& device_case, int shift);
   void record(const std::string& case_name, Comparison comparison);
   // What the simulator counted in the run that was last judged.

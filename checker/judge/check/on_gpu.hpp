@@ -1,3 +1,4 @@
+// The part of a check that runs on a GPU.
 #pragma once
 
 #include "judge/check/check.hpp"

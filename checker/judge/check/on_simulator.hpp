@@ -1,3 +1,4 @@
+// The part of a check that runs on the simulator.
 #pragma once
 
 #include "judge/check/check.hpp"

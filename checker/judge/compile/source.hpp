@@ -1,3 +1,4 @@
+// A user's source file, read into memory.
 #pragma once
 
 #include <string>

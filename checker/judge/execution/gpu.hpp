@@ -1,3 +1,4 @@
+// Finds out whether this machine has a GPU that warplab can use.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// A picture in memory, and the way to fill a lab's inputs from one.
 #pragma once
 
 #include "model/lab/case.hpp"

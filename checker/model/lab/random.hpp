@@ -1,3 +1,4 @@
+// Seeded random numbers, for the data of a lab's cases.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// A wrong output as a table for the terminal.
 #pragma once
 
 #include "judge/results/result.hpp"

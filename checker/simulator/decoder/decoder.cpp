@@ -132,7 +132,7 @@ Op& Decoder::emit(Handler run, const std::vector<Reg>& outs, const std::vector<R
 }
 
 Reg Decoder::carry_flag() {
-  if (carry_ == kNoReg) carry_ = linker_.new_reg(false, false);
+  if (carry_ == kNoReg) carry_ = linker_.new_reg(/*wide=*/false, /*temporary=*/false);
   return carry_;
 }
 

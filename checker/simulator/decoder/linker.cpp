@@ -115,7 +115,7 @@ Reg Linker::constant(uint64_t value, bool wide) {
 
 Reg Linker::special(Special which) {
   const auto [entry, added] = specials_.try_emplace(which);
-  if (added) regs_[entry->second = new_reg(false, false)].special = which;
+  if (added) regs_[entry->second = new_reg(/*wide=*/false, /*temporary=*/false)].special = which;
   return entry->second;
 }
 

@@ -16,8 +16,8 @@ struct State {
 
 enum class Change : uint8_t { Arrive, Drop, ExpectAndArrive, Expect, Complete, Nothing };
 
-constexpr Consistency kReleases{true, true, true};
-constexpr Consistency kAcquires{true, false, true};
+constexpr Consistency kReleases{/*strong=*/true, /*releases=*/true, /*block_scope=*/true};
+constexpr Consistency kAcquires{/*strong=*/true, /*releases=*/false, /*block_scope=*/true};
 
 void apply(State& state, Change change, int64_t amount) {
   if (change == Change::Drop) state.expected -= amount;

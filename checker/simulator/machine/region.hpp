@@ -1,3 +1,4 @@
+// One piece of the device's memory, with what the checks need to know about it.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// The types of PTX values.
 #pragma once
 
 #include <cstdint>

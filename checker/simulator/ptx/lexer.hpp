@@ -1,3 +1,4 @@
+// Splits PTX text into tokens.
 #pragma once
 
 #include <string>

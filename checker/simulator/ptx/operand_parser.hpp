@@ -1,3 +1,4 @@
+// The part of the PTX parser that reads numbers, operands and initializers.
 #pragma once
 
 #include "simulator/ptx/lexer.hpp"

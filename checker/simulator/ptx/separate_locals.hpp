@@ -1,3 +1,4 @@
+// Gives each local variable of a -G build bounds of its own.
 #pragma once
 
 #include "simulator/ptx/syntax.hpp"

@@ -43,9 +43,9 @@ void end_with(Context& context, const Program& program, const Fault& fault) {
 
 // A run of the -G build, which leaves no trace in memory.
 Run run_and_undo(const Job& job) {
-  Run trial = run(job);
-  if (trial.launch) trial.launch->undo_log().undo();
-  return trial;
+  Run debug_run = run(job);
+  if (debug_run.launch) debug_run.launch->undo_log().undo();
+  return debug_run;
 }
 
 Run check_debug_build(Job job, uint64_t budget) {

@@ -1,3 +1,4 @@
+// Carries out one kernel launch for the runtime.
 #pragma once
 
 #include "simulator/runtime/context.hpp"

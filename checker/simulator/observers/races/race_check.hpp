@@ -1,3 +1,4 @@
+// The observer that finds data races.
 #pragma once
 
 #include "simulator/machine/block.hpp"
