@@ -73,7 +73,7 @@ bool belongs_to_toolchain(const fs::path& header) {
     return starts_with(path, folder.string() + "/") && contains(path, "/include/");
   };
   return starts_with(path, "/usr/include/") || starts_with(path, "/usr/lib/") ||
-         std::any_of(folders.begin(), folders.end(), holds);
+         contains(path, "/include/c++/") || std::any_of(folders.begin(), folders.end(), holds);
 }
 
 }  // namespace warplab

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Cross-builds the simulator for 64-bit Arm, and runs its tests under qemu: the unit tests, the
-# programs that were recorded on an H100, and the learners' mistakes. Each program must print and
-# report on Arm just what it does here. It needs Debian's g++-aarch64-linux-gnu and qemu-user.
+# programs that were recorded on an H100, and the learners' mistakes. On Arm, each program must give
+# the same output, findings and counters as it does here. This needs Debian's g++-aarch64-linux-gnu and qemu-user.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -19,20 +19,23 @@ cmake -S . -B "$build" -G Ninja -DWARPLAB_SIMULATOR_ONLY=ON -DWARPLAB_WARNINGS_A
   -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_CUDA_COMPILER="$nvcc" \
   -DCUDA_CUDART="$(setting CUDA_CUDART)" -DCUDA_cudart_LIBRARY="$(setting CUDA_cudart_LIBRARY)" \
   -Dfmt_DIR="$(setting fmt_DIR)" -Dnlohmann_json_DIR="$(setting nlohmann_json_DIR)" \
-  -Ddoctest_DIR="$(setting doctest_DIR)" >/dev/null
+  -Ddoctest_DIR="$(setting doctest_DIR)" -DCUDAToolkit_rt_LIBRARY=rt >/dev/null
 cmake --build "$build" --parallel "$(nproc)" >"$build/build.log" ||
   { tail -n 30 "$build/build.log" && exit 2; }
 qemu-aarch64 "$build/warplab-tests" --no-intro
 
-# run SOURCE BUILD COMPILER [EMULATOR]: prints the program's output, and then the simulator's report.
+# The names of errors come from NVIDIA's runtime, which is not here for Arm. Numbers stand in for them.
+echo '#include <string>
+#define cudaGetErrorName(error) std::to_string(error).c_str()' >"$build/error_numbers.hpp"
+
+# run SOURCE BUILD COMPILER [EMULATOR]: prints the program's output and the simulator's report.
 run() {
   local program=$build/program
   "$nvcc" -ccbin "$3" --target-directory "$(uname -m)-linux" -std=c++17 -O2 -lineinfo -arch=sm_90 -w \
-    --no-compress -I"$toolkit/include" -c "$1" -o "$program.o"
+    -Xcompiler=-ffp-contract=off -include "$build/error_numbers.hpp" --no-compress \
+    -I"$toolkit/include" -c "$1" -o "$program.o"
   "$3" "$program.o" -L"$2/simulator" -Wl,-rpath,"$2/simulator" -lcudart -o "$program"
-  echo >"$program.report"
-  WARPLAB_SIM_REPORT=3 "${@:4}" "$program" 3<>"$program.report" 2>&1 || echo "exit status $?"
-  tail -n +2 "$program.report"
+  { WARPLAB_SIM_COUNT=1 "${@:4}" "$program" 2>&1 || echo "exit status $?"; } | sed 's/"error":"[^"]*"//'
 }
 
 status=0

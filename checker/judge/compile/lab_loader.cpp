@@ -18,9 +18,10 @@ namespace {
 
 fs::path compile_lab_file(const std::string& lab_name, const char* name, const char* level) {
   const fs::path file = definition_folder(lab_name) / name;
-  // Labs include "lab/lab.hpp", which is in model/, and "runner/driver.hpp".
+  // Labs include "lab/lab.hpp", which is in model/, and "runner/driver.hpp". A seed must give the
+  // same data on every machine, and on Arm the compiler would fuse multiplies with adds.
   const CompileOptions options{
-      {"-c", level, "-Xcompiler=-fPIC"},
+      {"-c", level, "-Xcompiler=-fPIC,-ffp-contract=off"},
       {checker_folder(), checker_folder() / "model", file.parent_path() / "../../common"},
       {"WARPLAB_LAB_NAME=R\"name(" + lab_name + ")name\"", "NDEBUG"}};
   return compile(load_source(file), options).required(file);

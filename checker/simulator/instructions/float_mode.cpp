@@ -74,8 +74,10 @@ uint64_t one_result(const FloatMode& mode, Values in) {
   const uint64_t kept = coarse ? 0xFFFFFFFF00000000 : ~uint64_t{0};
   for (uint64_t& bits : in)
     bits = (mode.has(FloatMode::Flushes) ? flushed(bits, format) : bits) & kept;
-  double value =
-      compute(mode, to_double(in[0], format), to_double(in[1], format), to_double(in[2], format));
+  const double a = to_double(in[0], format);
+  const double b = to_double(in[1], format);
+  const double c = to_double(in[2], format);
+  double value = canonical(compute(mode, a, b, c), a, b, c);
   if (mode.has(FloatMode::Saturates)) value = clamped_to_unit(value);
   if (mode.has(FloatMode::Relu) && value <= 0) value = 0;
   if (coarse && std::isnan(value)) return kDouble.nan() & kept;

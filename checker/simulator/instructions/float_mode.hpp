@@ -54,10 +54,19 @@ uint64_t float_result(FloatMode mode, const Values& in);
 // The handler for float_result, which sets the host's rounding while it runs.
 void run_any_float(Warp& warp, const Op& op);
 
-// A GPU makes one NaN for floats, whatever went in.
-inline float canonical(float value) {
+// These two replace a NaN that the host made with the one that a GPU makes, since x86 and Arm
+// differ. For floats there is only one, whatever went in.
+inline float canonical(float value, float /*a*/ = 0, float /*b*/ = 0, float /*c*/ = 0) {
   return value == value ? value : bit_cast<float>(uint32_t{0x7FFFFFFF});
 }
-inline double canonical(double value) { return value; }
+// For doubles it is a NaN among the inputs, or else one with its sign bit set.
+inline double canonical(double value, double a, double b = 0, double c = 0) {
+  constexpr uint64_t kQuietBit = uint64_t{1} << 51U;
+  if (value == value) return value;
+  for (const double input : {a, b, c}) {
+    if (input != input) return bit_cast<double>(bit_cast<uint64_t>(input) | kQuietBit);
+  }
+  return bit_cast<double>(kDouble.sign() | kDouble.infinity() | kQuietBit);
+}
 
 }  // namespace warplab::sim

@@ -10,24 +10,24 @@ namespace {
 
 template <class T>
 struct Quick {
-  static T add(T a, T b) { return canonical(a + b); }
-  static T subtract(T a, T b) { return canonical(a - b); }
-  static T multiply(T a, T b) { return canonical(a * b); }
-  static T divide(T a, T b) { return canonical(a / b); }
-  static T reciprocal(T a) { return canonical(1 / a); }
-  static T root(T a) { return canonical(std::sqrt(a)); }
-  static T negate(T a) { return std::isnan(a) ? canonical(a + a) : -a; }
-  static T absolute(T a) { return std::isnan(a) ? canonical(a + a) : std::abs(a); }
+  static T add(T a, T b) { return canonical(a + b, a, b); }
+  static T subtract(T a, T b) { return canonical(a - b, a, b); }
+  static T multiply(T a, T b) { return canonical(a * b, a, b); }
+  static T divide(T a, T b) { return canonical(a / b, a, b); }
+  static T reciprocal(T a) { return canonical(1 / a, a); }
+  static T root(T a) { return canonical(std::sqrt(a), a); }
+  static T negate(T a) { return std::isnan(a) ? canonical(a + a, a) : -a; }
+  static T absolute(T a) { return std::isnan(a) ? canonical(a + a, a) : std::abs(a); }
   template <bool Greatest>
   static T extreme(T a, T b) {
     const T of_zeros = from_word<T>(Greatest ? to_word(a) & to_word(b) : to_word(a) | to_word(b));
     const T chosen = (Greatest ? a > b : a < b) ? a : b;
     const T number = a == b ? of_zeros : chosen;
-    return !std::isnan(b) ? number : (!std::isnan(a) ? a : canonical(b + b));
+    return !std::isnan(b) ? number : (!std::isnan(a) ? a : canonical(b + b, b));
   }
   template <bool NegatesProduct, bool NegatesAddend>
   static T fused(T a, T b, T c) {
-    return canonical(std::fma(NegatesProduct ? -a : a, b, NegatesAddend ? -c : c));
+    return canonical(std::fma(NegatesProduct ? -a : a, b, NegatesAddend ? -c : c), a, b, c);
   }
 
   static Handler handler(const FloatMode& mode) {

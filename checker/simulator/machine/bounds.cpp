@@ -1,4 +1,6 @@
 #include "simulator/machine/bounds.hpp"
+#include <sys/mman.h>
+#include <unistd.h>
 
 namespace warplab::sim {
 namespace {
@@ -15,18 +17,27 @@ const Region* region_near(Block& block, const Request& request, uint64_t address
   return block.launch().memory().nearest(address);
 }
 
+// Where the host's memory lies depends on its processor and kernel.
+bool is_mapped_on_host(uint64_t address) {
+  const uint64_t page = sysconf(_SC_PAGESIZE);
+  return msync(bit_cast<void*>(address / page * page), 1, MS_ASYNC) == 0;
+}
+
 finding::WildAddress wild_address(const Request& request, uint64_t address) {
   using Reason = finding::WildAddress::Reason;
   constexpr uint64_t kNearNull = 1 << 24;
   constexpr uint64_t kHostAddresses = 0x5000'0000'0000;
   finding::WildAddress wild{access_of(request), Reason::NoAllocation};
+  const bool high = address >= kHostAddresses;
+  const bool on_host =
+      (high && address >> 48U == 0) || (address >> 32U != 0 && is_mapped_on_host(address));
   // A host address differs from run to run, and the report must not.
-  if (address < kHostAddresses) wild.address = address;
+  if (!high && !on_host) wild.address = address;
   if (request.space == Space::Shared) {
     wild.reason = Reason::NoSharedArray;
   } else if (address < kNearNull) {
     wild.reason = Reason::NearNull;
-  } else if (address >= kHostAddresses && address >> 48U == 0) {
+  } else if (on_host) {
     wild.reason = Reason::HostMemory;
   }
   return wild;

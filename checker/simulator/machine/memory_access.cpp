@@ -157,7 +157,7 @@ void keep_for_undo(Block& block, const Access& access) {
   });
 }
 
-// GarbageTracker that is stored leaves the memory as good as unwritten.
+// Garbage that is stored leaves the memory as good as unwritten.
 void store_garbage(Warp& warp, const Access& access, const Payload& payload, int lane) {
   const Region& region = access.region;
   const bool shared = region.kind == Region::Kind::Shared;

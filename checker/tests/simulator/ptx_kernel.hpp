@@ -3,6 +3,8 @@
 
 #include <doctest/doctest.h>
 
+#include <functional>
+#include <ostream>
 #include <random>
 #include <string>
 #include <vector>

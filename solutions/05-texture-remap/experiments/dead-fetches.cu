@@ -1,4 +1,4 @@
-// The forum's two kernels, as posted, when nothing uses what they fetch, and then mended.
+// The forum's two kernels, as posted, when nothing uses what they fetch, and then fixed.
 #include <cmath>
 
 #include "experiment.cuh"
