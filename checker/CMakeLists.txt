@@ -34,8 +34,9 @@ target_link_libraries(warplab_support PRIVATE ICU::uc ICU::i18n)
 # Compiled on its own, so that the simulator, which reads no text files, does not need ICU.
 set_source_files_properties(support/encoding.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_layer(model_course FOLDERS model/lab model/course model/grading USES model_kernel OPTIMIZE 1)
-add_layer(judge FOLDERS judge USES model_course LIBRARIES cuda_headers ${CMAKE_DL_LIBS})
+add_layer(model_course FOLDERS model/lab model/course model/grading USES model_kernel
+  LIBRARIES cuda_headers OPTIMIZE 1)
+add_layer(judge FOLDERS judge USES model_course LIBRARIES ${CMAKE_DL_LIBS})
 optimize_fully(judge/cases/comparison.cpp judge/cases/dataset.cpp)
 add_layer(report FOLDERS report/words report/text report/json USES judge)
 add_layer(course FOLDERS course/student USES report)

@@ -27,6 +27,12 @@ class Arguments {
     return {whole.data, whole.width, whole.height, whole.pitch};
   }
 
+  // A flat array, or a single value.
+  template <class T>
+  T* array(int buffer) const {
+    return reinterpret_cast<T*>(call_.buffers[buffer].address);
+  }
+  int length(int buffer) const { return call_.buffers[buffer].width; }
   template <class T>
   T settings() const {
     static_assert(sizeof(T) <= protocol::kMaxSettings);

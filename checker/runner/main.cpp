@@ -9,9 +9,13 @@
 #include <string>
 #include <vector>
 
+#include <sys/prctl.h>
+#include <cstring>
+#include <map>
 #include "model/protocol/simulator_hooks.hpp"
 #include "runner/cuda_status.hpp"
 #include "runner/driver.hpp"
+#include "runner/floor_work.hpp"
 #include "runner/stopwatch.hpp"
 
 namespace warplab {
@@ -109,53 +113,31 @@ Reply describe_device() {
 class Server {
  public:
   Reply serve(const Request& request) {
-    void* const address = reinterpret_cast<void*>(request.address);
     Reply reply;
     switch (request.kind) {
       case RequestKind::Load:
-        return load(request.size, "warplab_driver", driver_);
       case RequestKind::LoadStopwatch:
-        return load(request.size, "warplab_time_work", time_work_);
-      case RequestKind::Allocate:
-        reply.value = reinterpret_cast<uint64_t>(device_memory(request.size).release());
-        break;
-      case RequestKind::Release:
-        require(cudaFree(address));
-        break;
-      case RequestKind::Fill:
-        require(cudaMemset(address, request.value, request.size));
-        require(cudaDeviceSynchronize());
-        break;
-      case RequestKind::Write:
-        staging_.resize(request.size);
-        receive(staging_.data(), request.size);
-        require(cudaMemcpy(address, staging_.data(), request.size, cudaMemcpyHostToDevice));
-        require(cudaDeviceSynchronize());
-        break;
-      case RequestKind::Repeat:
-        for (size_t at = request.period; at < request.size; at += request.period) {
-          require(cudaMemcpy(static_cast<char*>(address) + at, address,
-                             std::min(request.period, request.size - at),
-                             cudaMemcpyDeviceToDevice));
-        }
-        break;
-      case RequestKind::Read:
-        staging_.resize(request.size);
-        require(cudaMemcpy(staging_.data(), address, request.size, cudaMemcpyDeviceToHost));
-        break;
+        return load(request);
       case RequestKind::Prepare:
-        driver_->prepare(receive_arguments());
-        finish(cudaGetLastError());
+        prepare();
         break;
       case RequestKind::Launch:
         launch();
         break;
+      case RequestKind::Replay:
+        reply.transfers = replay(request.size);
+        break;
       case RequestKind::Time:
         time_work_(bind(), reply.timing);
         break;
+      case RequestKind::TimeArithmetic:
+        time_work_([&] { do_arithmetic_(request.size); }, reply.timing);
+        break;
       case RequestKind::TimeCopy:
       case RequestKind::TimeMemset:
-        reply.timing = time_floor(request);
+      case RequestKind::TimeTransfer:
+        if (!floor_ || !floor_->serves(request)) floor_ = std::make_unique<FloorWork>(request);
+        time_work_([&] { floor_->start(); }, reply.timing);
         break;
       case RequestKind::SetLaunchOptions:
         simulator_->set_launch_options(receive<sim::LaunchOptions>());
@@ -163,6 +145,11 @@ class Server {
       case RequestKind::TraceStore:
         simulator_->report_last_store(request.address);
         break;
+      case RequestKind::Repeat:
+        simulator_->repeat(request.address, request.period);
+        break;
+      default:
+        reply.value = serve_memory(request);
     }
     return reply;
   }
@@ -170,12 +157,72 @@ class Server {
   const std::vector<char>& staging() const { return staging_; }
 
  private:
+  // While one exists, the simulator records what happens. Only the student's code needs that.
+  class Recording {
+   public:
+    explicit Recording(const sim::Hooks* simulator) : simulator_(simulator) {
+      if (simulator_ != nullptr) simulator_->set_recording(true);
+    }
+    Recording(const Recording&) = delete;
+    Recording& operator=(const Recording&) = delete;
+    ~Recording() {
+      if (simulator_ != nullptr) simulator_->set_recording(false);
+    }
+
+   private:
+    const sim::Hooks* simulator_;
+  };
+
+  bool is_on_host(uint64_t address) const {
+    const auto after = host_buffers_.upper_bound(address);
+    return after != host_buffers_.begin() &&
+           address - std::prev(after)->first < std::prev(after)->second.size();
+  }
+
+  // Returns the address of a new allocation.
+  uint64_t serve_memory(const Request& request) {
+    void* const address = reinterpret_cast<void*>(request.address);
+    const bool on_host = is_on_host(request.address);
+    const auto copy = [&](void* to, const void* from) {
+      if (on_host) std::memcpy(to, from, request.size);
+      if (!on_host) require(cudaMemcpy(to, from, request.size, cudaMemcpyDefault));
+    };
+    switch (request.kind) {
+      case RequestKind::Allocate:
+        return reinterpret_cast<uint64_t>(device_memory(request.size).release());
+      case RequestKind::AllocateOnHost: {
+        std::vector<char> buffer(request.size);
+        const auto start = reinterpret_cast<uint64_t>(buffer.data());
+        return host_buffers_.emplace(start, std::move(buffer)).first->first;
+      }
+      case RequestKind::Release:
+        if (host_buffers_.erase(request.address) == 0) require(cudaFree(address));
+        break;
+      case RequestKind::Fill:
+        if (on_host) std::memset(address, request.value, request.size);
+        if (!on_host) require(cudaMemset(address, request.value, request.size));
+        break;
+      case RequestKind::Write:
+        staging_.resize(request.size);
+        receive(staging_.data(), request.size);
+        copy(address, staging_.data());
+        break;
+      default:
+        staging_.resize(request.size);
+        copy(staging_.data(), address);
+    }
+    require(cudaDeviceSynchronize());
+    return 0;
+  }
+
   Arguments receive_arguments() const {
     const auto call = receive<protocol::Call>();
     for (int i = 0; i < call.count && simulator_ != nullptr; ++i) {
       const protocol::View& view = call.buffers[i];
+      if (is_on_host(view.address)) continue;
       sim::AllocationRules rules{view.name, view.pitch, view.read_only ? 0 : view.row_bytes};
-      rules.holds_only_numbers = true;
+      rules.stored_garbage =
+          view.is_scratch ? sim::StoredGarbage::IsHarmless : sim::StoredGarbage::IsAMistake;
       rules.remember_stores = true;
       simulator_->set_allocation_rules(view.address, rules);
     }
@@ -187,14 +234,21 @@ class Server {
     require(launched);
   }
 
-  // Receives a module's path, and finds a symbol in that module.
-  template <class Symbol>
-  static Reply load(size_t length, const char* name, Symbol*& symbol) {
-    std::string path(length, '\0');
-    receive(path.data(), length);
+  Reply load(const Request& request) {
+    std::string path(request.size, '\0');
+    receive(path.data(), path.size());
+    const Recording recording(simulator_);
     void* module = dlopen(path.c_str(), RTLD_NOW);
-    symbol = module != nullptr ? reinterpret_cast<Symbol*>(dlsym(module, name)) : nullptr;
-    return symbol != nullptr ? Reply{} : failure(cudaErrorSharedObjectInitFailed, dlerror());
+    const auto find = [&](auto*& symbol, const char* name) {
+      symbol = reinterpret_cast<std::decay_t<decltype(symbol)>>(dlsym(module, name));
+      return symbol != nullptr;
+    };
+    const bool found =
+        module != nullptr &&
+        (request.kind == RequestKind::Load ? find(driver_, "warplab_driver")
+                                           : find(time_work_, "warplab_time_work") &&
+                                                 find(do_arithmetic_, "warplab_do_arithmetic"));
+    return found ? Reply{} : failure(cudaErrorSharedObjectInitFailed, dlerror());
   }
 
   std::function<void()> bind() {
@@ -203,42 +257,47 @@ class Server {
     return call;
   }
 
+  sim::Transfers transfers() const {
+    return simulator_ != nullptr ? simulator_->transfers() : sim::Transfers();
+  }
+
+  void prepare() {
+    const Recording recording(simulator_);
+    driver_->prepare(receive_arguments());
+    finish(cudaGetLastError());
+  }
+
   void launch() {
+    const Recording recording(simulator_);
     const std::function<void()> call = bind();
-    const auto downloaded = [&] { return simulator_ != nullptr ? simulator_->downloaded() : 0; };
-    const uint64_t before = downloaded();
+    const sim::Transfers before = transfers();
     call();
     const cudaError_t launched = cudaGetLastError();
-    send(Reply{cudaSuccess, {}, downloaded() - before});
+    Reply reply;
+    reply.transfers = transfers().since(before);
+    send(reply);
     finish(launched);
   }
 
-  protocol::Timing time_floor(const Request& request) {
-    const size_t bytes = request.size;
-    if (floor_bytes_ != bytes) {
-      floor_source_ = device_memory(bytes);
-      floor_target_ = device_memory(bytes);
-      floor_bytes_ = bytes;
-    }
-    const auto move_bytes = [&] {
-      void* target = floor_target_.get();
-      require(request.kind == RequestKind::TimeMemset
-                  ? cudaMemsetAsync(target, 1, bytes)
-                  : cudaMemcpyAsync(target, floor_source_.get(), bytes, cudaMemcpyDeviceToDevice));
-    };
-    protocol::Timing timing;
-    time_work_(move_bytes, timing);
-    return timing;
+  sim::Transfers replay(size_t size) {
+    prctl(PR_SET_DUMPABLE, 0);  // keeps other processes of this user out of our memory and files
+    receive_arguments();
+    staging_.resize(size);
+    receive(staging_.data(), size);
+    const sim::Transfers before = transfers();
+    simulator_->replay(staging_.data(), size);
+    finish(cudaGetLastError());
+    return transfers().since(before);
   }
 
   const sim::Hooks* simulator_ =
       static_cast<const sim::Hooks*>(dlsym(RTLD_DEFAULT, sim::kHooksSymbol));
   const Driver* driver_ = nullptr;
   std::vector<char> staging_;
+  std::map<uint64_t, std::vector<char>> host_buffers_;
   decltype(&warplab_time_work) time_work_ = nullptr;
-  size_t floor_bytes_ = 0;
-  DeviceMemory floor_source_{nullptr, cudaFree};
-  DeviceMemory floor_target_{nullptr, cudaFree};
+  decltype(&warplab_do_arithmetic) do_arithmetic_ = nullptr;
+  std::unique_ptr<FloorWork> floor_;
 };
 
 template <class Work>

@@ -56,6 +56,21 @@ __global__ void read_through_cache(uint4* data, size_t count) {
   if ((value.x | value.y | value.z | value.w) != 0) data[i].x = 0;  // never, but keeps the load
 }
 
+constexpr int kChains = 8;           // of multiply-adds that do not wait for one another
+constexpr int kMultiplyAdds = 4096;  // per thread
+
+__global__ void multiply_and_add(float factor, float* never_written) {
+  float sums[kChains] = {};
+  for (int i = 0; i < kChains; ++i) sums[i] = static_cast<float>(threadIdx.x + i);
+#pragma unroll 32
+  for (int step = 0; step < kMultiplyAdds / kChains; ++step) {
+    for (float& sum : sums) sum = sum * factor + 1;
+  }
+  float total = 0;
+  for (const float sum : sums) total += sum;
+  if (total < 0) *never_written = total;
+}
+
 Stopwatch::Stopwatch() {
   int cache_bytes = 0;
   require(cudaDeviceGetAttribute(&cache_bytes, cudaDevAttrL2CacheSize, 0));
@@ -111,6 +126,12 @@ protocol::Timing Stopwatch::time(const std::function<void()>& work) {
 
 }  // namespace
 }  // namespace warplab
+
+void warplab_do_arithmetic(uint64_t operations) {
+  constexpr int kThreads = 256;
+  const auto blocks = static_cast<unsigned>(operations / 2 / warplab::kMultiplyAdds / kThreads + 1);
+  warplab::multiply_and_add<<<blocks, kThreads>>>(0.5F, nullptr);
+}
 
 void warplab_time_work(const std::function<void()>& work, warplab::protocol::Timing& timing) {
   // It is never destroyed, since the CUDA runtime may have shut down by then.

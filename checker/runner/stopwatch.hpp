@@ -11,3 +11,6 @@
 // Throws warplab::CudaFailure.
 extern "C" void warplab_time_work(const std::function<void()>& work,
                                   warplab::protocol::Timing& timing);
+
+// Launches a kernel that does about that many operations on floats, and nothing else.
+extern "C" void warplab_do_arithmetic(uint64_t operations);

@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include <regex>
 #include "build_config.hpp"
 #include "course/lessons/generated.hpp"
 #include "course/student/experiments.hpp"
@@ -91,9 +92,11 @@ LONG_TEST_CASE(
       REQUIRE(rows[row].size() == on_gpu.size());
       for (size_t column = 0; column < on_gpu.size(); ++column) {
         INFO(experiments[i].name, ", row ", row, ", column ", column);
-        // The headings and labels are the same. The times are estimates here, and measured there.
+        // The simulator runs smaller sizes and estimates its times, so only the words are the same.
+        const std::regex numbers("[0-9]+");
         if (row == 0 || column == 0) {
-          CHECK(rows[row][column] == on_gpu[column]);
+          CHECK(std::regex_replace(rows[row][column], numbers, "N") ==
+                std::regex_replace(on_gpu[column], numbers, "N"));
         } else {
           CHECK(std::stod(rows[row][column]) > 0);
         }

@@ -9,6 +9,11 @@
 
 namespace warplab::testing {
 
+void check_contains(std::string_view text, std::string_view part, const char* file, int line) {
+  CHECK_MESSAGE(contains(text, part), std::string(file), ":", line, ":\n", std::string(text),
+                "\nlacks: ", std::string(part));
+}
+
 std::string error_from(const std::function<void()>& work) {
   try {
     work();

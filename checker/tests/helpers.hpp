@@ -22,15 +22,11 @@
 // make, so ctest runs all of these tests together, in one process per lab.
 #define LADDER_TEST_CASE(...) TEST_CASE(__VA_ARGS__* doctest::test_suite("ladder"))
 
-#define CHECK_CONTAINS(text, part)                                        \
-  do {                                                                    \
-    const std::string whole_text(text);                                   \
-    const std::string wanted_part(part);                                  \
-    CHECK_MESSAGE(warplab::contains(whole_text, wanted_part), whole_text, \
-                  "\nlacks: ", wanted_part);                              \
-  } while (false)
+#define CHECK_CONTAINS(text, part) warplab::testing::check_contains(text, part, __FILE__, __LINE__)
 
 namespace warplab::testing {
+
+void check_contains(std::string_view text, std::string_view part, const char* file, int line);
 
 // The value, or a failed test if there is none.
 template <class T>

@@ -39,6 +39,16 @@ std::vector<Case> cases(Random& random) {
   // Sums just past 16 bits, which come out small if they are kept in a short.
   all.push_back(make_case("extreme values", {19, 6}, {{{0, -128, 0}, {0, -128, -1}, {0, 0, 0}}},
                           random_integers(254, 255)));
+  // The extreme weights in every place, and the extreme pixels, with sums that do not saturate.
+  const Mask squares{{{-128, 127, -128}, {127, -128, 127}, {-128, 127, -128}}};
+  const Mask other_squares{{{127, -128, 127}, {-128, 127, -128}, {127, -128, 127}}};
+  for (const Mask& mask : {squares, other_squares})
+    all.push_back(make_case("extreme weights", {23, 13}, mask, random_integers(0, 1)));
+  all.push_back(make_case("extreme weights, bright pixels", {23, 13},
+                          {{{-128, 0, 127}, {1, 0, 0}, {127, 1, -128}}},
+                          random_integers(254, 255)));
+  const Fill edges = [](Position, Random& r) { return r.pick({0, 1, 127, 128, 254, 255}); };
+  all.push_back(make_case("extreme pixels", {23, 13}, {{{0, 0, 0}, {0, 1, 0}, {0, 0, -1}}}, edges));
   return all;
 }
 
@@ -79,6 +89,7 @@ Lab describe() {
   lab.cases = cases;
   lab.benchmarks = benchmarks;
   lab.cases_of_size = cases_of_size;
+  lab.limits = {{"width", kLargestImage.width}, {"height", kLargestImage.height}};
   lab.counted_case = counted_case;
   lab.targets = {
       {9, "passes through L1 per 32 pixels", [](const Counters& c) { return c.l1_passes(); }},

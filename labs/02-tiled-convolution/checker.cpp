@@ -28,7 +28,7 @@ Case random_case(Shape shape, int radius, Random& random) {
 
 std::vector<Case> cases(Random& random) {
   std::vector<Case> all;
-  int turn = random.integer(0, kMaxRadius - 1);
+  int turn = 0;
   for (const Shape shape : awkward_images()) {
     all.push_back(random_case(shape, 1 + turn++ % kMaxRadius, random));
   }
@@ -41,7 +41,13 @@ std::vector<Case> cases(Random& random) {
     all.push_back(
         make_case({19, 18}, radius, 0, random_integers(-3, 3), random_integers(0, 15), random));
     all.push_back(make_case({21, 12}, radius, 7 + radius, ends, black_or_white, random));
+    // The extreme weights in turn, on pixels so dark that the sums do not saturate.
+    int tap = radius;
+    const Fill alternating = [&](Position, Random&) { return tap++ % 2 == 0 ? -128 : 127; };
+    all.push_back(make_case({13, 11}, radius, 3, alternating, random_integers(0, 1), random));
   }
+  all.push_back(make_case({12, 11}, kMaxRadius, 14, random_integers(127, 127),
+                          random_integers(254, 255), random));
   all.push_back(make_case({12, 11}, kMaxRadius, 15, random_integers(-128, -128),
                           random_integers(255, 255), random));
   all.push_back(
@@ -98,6 +104,7 @@ Lab describe() {
   lab.cases = cases;
   lab.benchmarks = benchmarks;
   lab.cases_of_size = cases_of_size;
+  lab.limits = {{"width", kLargestImage.width}, {"height", kLargestImage.height}};
   lab.counted_case = counted_case;
   lab.targets = {{30, "passes through L1 and shared memory per 32 pixels",
                   [](const Counters& c) { return c.l1_passes(); }},

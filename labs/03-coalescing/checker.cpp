@@ -5,6 +5,8 @@
 namespace warplab {
 namespace {
 
+constexpr int kLongestSide = 2048;
+
 struct Filter {
   Taps taps;       // first, because the driver reads only these
   double largest;  // no input's magnitude exceeds it
@@ -21,10 +23,10 @@ Case make_case(Shape shape, bool lopsided, double largest, Random& random) {
 }
 
 std::vector<Case> cases(Random& random) {
-  const Shape shapes[] = {{1, 1, 1},    {2, 3, 4},    {37, 1, 1},   {1, 37, 1},  {1, 1, 37},
-                          {7, 9, 5},    {15, 17, 3},  {17, 3, 15},  {3, 16, 17}, {31, 33, 2},
-                          {33, 2, 31},  {2, 31, 33},  {64, 4, 4},   {255, 2, 1}, {257, 1, 2},
-                          {2, 1027, 1}, {1, 2, 1027}, {1030, 2, 2}, {67, 35, 5}};
+  const Shape shapes[] = {{1, 1, 1},   {2, 3, 4},   {37, 1, 1},  {1, 37, 1},  {1, 1, 37},
+                          {7, 9, 5},   {15, 17, 3}, {17, 3, 15}, {3, 16, 17}, {31, 33, 2},
+                          {33, 2, 31}, {2, 31, 33}, {64, 4, 4},  {255, 2, 1}, {257, 1, 2},
+                          {2, 515, 1}, {1, 2, 515}, {518, 2, 2}, {67, 35, 5}};
   std::vector<Case> all;
   for (const Shape shape : shapes) all.push_back(make_case(shape, true, 255, random));
   all.push_back(make_case({21, 20, 19}, false, 255, random));
@@ -34,7 +36,7 @@ std::vector<Case> cases(Random& random) {
 }
 
 std::vector<Case> cases_of_size(Shape shape, Random& random) {
-  if (!shape.fits_in({2048, 2048, 2048})) return {};
+  if (!shape.fits_in({kLongestSide, kLongestSide, kLongestSide})) return {};
   return {make_case(shape, true, 255, random)};
 }
 
@@ -73,6 +75,7 @@ Lab describe() {
   lab.cases = cases;
   lab.benchmarks = benchmarks;
   lab.cases_of_size = cases_of_size;
+  lab.limits = {{"width", kLongestSide}, {"height", kLongestSide}, {"depth", kLongestSide}};
   lab.counted_case = counted_case;
   lab.targets = {{2.5, "times the sectors that the bytes used would fill",
                   [](const Counters& c) {

@@ -66,6 +66,7 @@ Lab describe() {
   lab.cases = cases;
   lab.benchmarks = benchmarks;
   lab.cases_of_size = cases_of_size;
+  lab.limits = {{"width", kLargestImage.width}, {"height", kLargestImage.height}};
   lab.counted_case = counted_case;
   lab.targets = {
       {8, "extra wavefronts from bank conflicts per 32 pixels",

@@ -60,10 +60,11 @@ Case make_case(const std::string& what, Shape from, Shape to, const Map& map,
            output(Element::U8, to, 3)}};
 }
 
-std::vector<Case> cases(Random& random) {
+std::vector<Case> cases(Random& /*random*/) {
   std::vector<Case> all;
+  Random sizes(1);  // the sizes do not change with the seed
   for (const Shape shape : awkward_images()) {
-    const Shape from{random.integer(2, 40), random.integer(2, 40)};
+    const Shape from{sizes.integer(2, 40), sizes.integer(2, 40)};
     all.push_back(make_case("random places in " + from.name(), from, shape, anywhere(from, 1.5)));
   }
   const Fill black_or_white = [](Position, Random& r) { return r.pick({0, 255}); };
@@ -72,6 +73,11 @@ std::vector<Case> cases(Random& random) {
   all.push_back(make_case("lens distortion", {50, 23}, {50, 23}, lens({50, 23})));
   all.push_back(make_case("a 1×1 source", {1, 1}, {6, 5}, anywhere({1, 1}, 3)));
   all.push_back(make_case("far outside", {5, 4}, {13, 3}, anywhere({5, 4}, 32000)));
+  const auto furthest = [](Point, Random& r) {
+    return Point{r.pick({-32768, -32767.5, 1.25, 32767.5, 32768}),
+                 r.pick({-32768, -32767.5, 1.25, 32767.5, 32768})};
+  };
+  all.push_back(make_case("the furthest places", {5, 4}, {19, 7}, furthest));
   all.push_back(make_case("a wide source", {4099, 2}, {18, 9}, anywhere({4099, 2}, 0)));
   all.push_back(make_case("extreme values", {8, 8}, {22, 11}, anywhere({8, 8}, 1), black_or_white));
   // Nearly flat, so the tolerance is tight and truncation shows.
@@ -84,6 +90,15 @@ std::vector<Case> cases_of_size(Shape shape, Random& random) {
   if (!shape.fits_in(kLargestImage)) return {};
   return {make_case("random places", shape, shape, anywhere(shape, 1.5)),
           make_case("a rotation", shape, shape, rotation(shape, random.real(0, 360)))};
+}
+
+// The sizes are the output's width and height, and then the source's.
+std::vector<Case> cases_with_sizes(const std::vector<int>& sizes, Random& /*random*/) {
+  const Shape from{std::max(sizes[2], 2), std::max(sizes[3], 2)};
+  const Shape to = sizes[0] * sizes[1] == 1 ? Shape{18, 9} : Shape{sizes[0], sizes[1]};
+  Case spec = make_case("random places in " + from.name(), from, to, anywhere(from, 1.5));
+  for (Buffer& buffer : spec.buffers) buffer.positional = false;
+  return {spec};
 }
 
 Case counted_case(Random& /*random*/) {
@@ -101,32 +116,61 @@ std::vector<Case> benchmarks(Random& /*random*/) {
           make_case("lens distortion", shape, shape, lens(shape))};
 }
 
-void oracle(const Inputs& inputs, int y, ExpectedRow& expected) {
+// One channel of the four pixels around a place, as p00 + a * along_x + b * along_y + a * b *
+// cross.
+struct Patch {
+  double p00;
+  double along_x;
+  double along_y;
+  double cross;
+
+  double slope_x() const { return std::max(std::abs(along_x), std::abs(along_x + cross)); }
+  double slope_y() const { return std::max(std::abs(along_y), std::abs(along_y + cross)); }
+};
+
+Patch patch_at(const Inputs& inputs, double u, double v, int channel) {
   const Shape source = inputs.shape(0);
+  const auto pixel = [&](int dx, int dy) -> double {
+    const int column = std::clamp(static_cast<int>(std::floor(u)) + dx, 0, source.width - 1);
+    const int row = std::clamp(static_cast<int>(std::floor(v)) + dy, 0, source.height - 1);
+    return inputs.row<uint8_t>(0, row)[4 * column + channel];
+  };
+  const double p00 = pixel(0, 0);
+  const double along_x = pixel(1, 0) - p00;
+  const double along_y = pixel(0, 1) - p00;
+  return {p00, along_x, along_y, pixel(1, 1) - p00 - along_x - along_y};
+}
+
+// How far a coordinate may move before its weights are worked out. Adding 0.5 rounds it, and
+// dividing by the size, or multiplying by its reciprocal, rounds it up to three times more. The
+// texture unit then keeps 21 bits of a normalized coordinate.
+double drift_of(double coordinate, int size) {
+  return 4 * (std::abs(coordinate) + 1) * 0x1p-24 + size * 0x1p-21;
+}
+
+void oracle(const Inputs& inputs, int y, ExpectedRow& expected) {
+  constexpr double kWeightError = 1.0 / 512;  // the unit rounds a, b and their product to 256ths
+  constexpr double kToByte = 0.51;            // half a level, and the unit's 16-bit result
   for (int x = 0; x < inputs.shape(3).width; ++x) {
     const double u = inputs.row<float>(1, y)[x];
     const double v = inputs.row<float>(2, y)[x];
     const double a = u - std::floor(u);
     const double b = v - std::floor(v);
-    // The texture unit rounds a, b and their product to 256ths, and adding 0.5 in float moves a
-    // coordinate by up to half its last place.
-    const double weight_error = 1.0 / 512 + (std::max(std::abs(u), std::abs(v)) + 1) * 0x1p-24;
+    const double drift_u = drift_of(u, inputs.shape(0).width);
+    const double drift_v = drift_of(v, inputs.shape(0).height);
+    // The drift may carry a coordinate into the next patch, which may be steeper.
+    const double next_u = a < 0.5 ? u - drift_u : u + drift_u;
+    const double next_v = b < 0.5 ? v - drift_v : v + drift_v;
+    const bool may_leave = std::floor(next_u) != u - a || std::floor(next_v) != v - b;
     for (int c = 0; c < 3; ++c) {
-      const auto pixel = [&](int dx, int dy) -> double {
-        const int column = std::clamp(static_cast<int>(u - a) + dx, 0, source.width - 1);
-        const int row = std::clamp(static_cast<int>(v - b) + dy, 0, source.height - 1);
-        return inputs.row<uint8_t>(0, row)[4 * column + c];
-      };
-      const double p00 = pixel(0, 0);
-      const double along_x = pixel(1, 0) - p00;
-      const double along_y = pixel(0, 1) - p00;
-      const double cross = pixel(1, 1) - p00 - along_x - along_y;
-      const double slope_x = std::max(std::abs(along_x), std::abs(along_x + cross));
-      const double slope_y = std::max(std::abs(along_y), std::abs(along_y + cross));
-      constexpr double kToByte = 0.51;  // half a level, and the unit's 16-bit result
-      expected.value[3 * x + c] = p00 + a * along_x + b * along_y + a * b * cross;
+      const Patch patch = patch_at(inputs, u, v, c);
+      const Patch next = may_leave ? patch_at(inputs, next_u, next_v, c) : patch;
+      expected.value[3 * x + c] =
+          patch.p00 + a * patch.along_x + b * patch.along_y + a * b * patch.cross;
       expected.tolerance[3 * x + c] =
-          kToByte + weight_error * (slope_x + slope_y + std::abs(cross));
+          kToByte + (kWeightError + drift_u) * std::max(patch.slope_x(), next.slope_x()) +
+          (kWeightError + drift_v) * std::max(patch.slope_y(), next.slope_y()) +
+          kWeightError * std::max(std::abs(patch.cross), std::abs(next.cross));
     }
   }
 }
@@ -137,6 +181,11 @@ Lab describe() {
   lab.cases = cases;
   lab.benchmarks = benchmarks;
   lab.cases_of_size = cases_of_size;
+  lab.limits = {{"width", kLargestImage.width},
+                {"height", kLargestImage.height},
+                {"source width", kLargestImage.width},
+                {"source height", kLargestImage.height}};
+  lab.cases_with_sizes = cases_with_sizes;
   lab.counted_case = counted_case;
   lab.targets = {
       {30, "passes through L1 per 32 pixels, of which a fetch takes 8",

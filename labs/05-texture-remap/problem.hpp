@@ -8,7 +8,8 @@
 // own; each is 1 to 16384 a side. Map values lie between -32768 and 32768.
 //
 // The tolerance is what the texture unit's 8-bit weights can cost: nothing where the four pixels
-// agree, and up to 2 levels where they differ most.
+// agree, and about 2 levels where they differ most. It also allows for the rounding of a
+// coordinate, normalized or not, which costs a few levels more in the very largest sources.
 #pragma once
 
 #include "cuda_check.hpp"

@@ -8,6 +8,8 @@ namespace {
 
 constexpr double kThreshold = 0.05;
 constexpr int kParts = 64;
+constexpr int kMostPeaks = 2048;
+constexpr int kMostLimbs = 32768;
 
 // Half the peaks are weak.
 double any_score(Random& random) {
@@ -48,7 +50,8 @@ std::vector<Case> cases(Random& /*random*/) {
 }
 
 std::vector<Case> cases_of_size(Shape shape, Random& /*random*/) {
-  if (!shape.fits_in({2048, 2048, 32768}) || shape.width != shape.height) return {};
+  if (!shape.fits_in({kMostPeaks, kMostPeaks, kMostLimbs}) || shape.width != shape.height)
+    return {};
   return {make_case(shape.depth, shape.width, Element::F32),
           make_case(shape.depth, shape.width, Element::F64)};
 }
@@ -81,6 +84,10 @@ Lab describe() {
   lab.cases = cases;
   lab.benchmarks = benchmarks;
   lab.cases_of_size = cases_of_size;
+  lab.limits = {{"peaks", kMostPeaks}, {"limbs", kMostLimbs}};
+  lab.cases_with_sizes = [](const std::vector<int>& sizes, Random& random) {
+    return cases_of_size({sizes[0], sizes[0], sizes[1]}, random);
+  };
   lab.counted_case = counted_case;
   lab.targets = {
       {9, "sectors stored per 32 floats", [](const Counters& c) { return c.global_store_sectors; }},

@@ -24,6 +24,7 @@ enum class Subcommand : uint8_t {
   WarmUp,
   Doctor,
   Init,
+  New,
   Completion,
   Image,
   // The rest are for instructors.
@@ -54,6 +55,7 @@ struct Options {
   std::string on;
   std::optional<uint64_t> seed;
   bool untimed = false;
+  bool thorough = false;
 
   std::vector<std::string> files;
   std::vector<std::string> include_folders;

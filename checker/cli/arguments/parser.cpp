@@ -66,7 +66,9 @@ class CommandLine {
       if (command != explain) on(command);
     }
     for (CLI::App* command : {check, watch})
-      command->add_flag("--no-timing", options_.untimed, "Leave out the benchmarks");
+      command->add_flag("--no-timing", options_.untimed, "Leave out the speeds and their causes");
+    check->add_flag("--thorough", options_.thorough,
+                    "Also simulate the whole benchmark, which takes a minute or so");
     html(explain);
     hint->add_option_function<size_t>(
             "--level", [this](size_t level) { options_.level = level; },
@@ -165,6 +167,11 @@ class CommandLine {
   void add_editions() {
     CLI::App* init = add("init", "Make a workspace with the labs in it", Subcommand::Init);
     init->add_option("DIR", options_.out, "A new or empty folder")->required();
+
+    add("new", "Make the two folders of a new lab", Subcommand::New)
+        ->add_option("NAME", options_.lab,
+                     "Such as \"transpose\", or \"21-transpose\" to choose its number")
+        ->required();
 
     CLI::App* edition = add("export", "Make the course without its solutions, or an autograder",
                             Subcommand::Export);

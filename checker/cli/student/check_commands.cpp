@@ -7,8 +7,8 @@
 #include "course/student/progress.hpp"
 #include "course/student/watch.hpp"
 #include "course/student/workspace.hpp"
+#include "judge/check/baseline_estimates.hpp"
 #include "judge/check/check.hpp"
-#include "judge/check/sampling.hpp"
 #include "judge/compile/lab_loader.hpp"
 #include "judge/execution/gpu.hpp"
 #include "judge/timing/calibrate.hpp"
@@ -43,6 +43,7 @@ CheckOptions check_options(const Options& options) {
   how.seed = seed_for(options);
   if (!options.on.empty()) how.backend = options.on == "gpu" ? Backend::Gpu : Backend::Simulator;
   how.timed = !options.untimed;
+  how.thorough = options.thorough;
   how.profile = load_device_profile(options.profile);
   return how;
 }

@@ -6,6 +6,7 @@
 #include "cli/student/output.hpp"
 #include "course/student/doctor.hpp"
 #include "course/student/experiments.hpp"
+#include "course/student/new_lab.hpp"
 #include "course/student/progress.hpp"
 #include "course/student/workspace.hpp"
 #include "instructor/sandbox/sandbox.hpp"
@@ -49,6 +50,11 @@ int next_command(const Options& options) {
   Options chosen = options;
   chosen.lab = next->lab;
   return check_command(chosen);
+}
+
+int new_command(const Options& options) {
+  Output("").text(new_lab_text(make_lab(options.lab)));
+  return 0;
 }
 
 int doctor_command(const Options& options) {

@@ -39,6 +39,8 @@ int dispatch(const Options& options, char** argv) {
       return doctor_command(options);
     case Subcommand::Init:
       return init_command(options);
+    case Subcommand::New:
+      return new_command(options);
     case Subcommand::Completion:
       Output("").text(completion_script());
       return 0;

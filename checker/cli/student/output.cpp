@@ -9,7 +9,9 @@ namespace warplab {
 namespace {
 
 void put(const std::string& text, std::FILE* stream) {
-  if (std::fwrite(text.data(), 1, text.size(), stream) != text.size() || std::fflush(stream) != 0) {
+  const bool written =
+      std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+  if (!written && errno != EPIPE) {  // a reader that has gone wants no more
     throw Error("cannot write the output: {}", std::strerror(errno));
   }
 }

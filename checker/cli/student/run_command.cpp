@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include <csignal>
 #include "cli/student/commands.hpp"
 #include "cli/student/output.hpp"
 #include "judge/check/run.hpp"
@@ -37,6 +38,8 @@ int run_command(const Options& options, RunPage page) {
       attended ? std::numeric_limits<double>::infinity() : how.host_seconds);
 
   how.profile = load_device_profile(options.profile);
+  // The program inherits this. A reader that stops early, as `head` does, then no longer kills it.
+  std::signal(SIGPIPE, SIG_IGN);
   const RunResult result = run_program(how);
   output.text(run_text(result, output.style()));
   if (!options.json.empty()) output.json(run_json(result));

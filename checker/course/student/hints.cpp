@@ -12,6 +12,8 @@ namespace {
 std::vector<std::string> keys_for(const CheckResult& result) {
   if (!result.findings.empty()) {
     const Finding& first = result.findings[0];
+    if (result.fails_only_when_large) return {"large sizes", name_of(first.kind)};
+    if (result.fails_only_when_repeated) return {"repeated launches", name_of(first.kind)};
     const auto* wrong = std::get_if<finding::WrongOutput>(&first.details);
     if (wrong == nullptr || wrong->patterns.empty()) return {name_of(first.kind)};
     return {name_of(wrong->patterns[0].kind), name_of(first.kind)};
@@ -20,6 +22,7 @@ std::vector<std::string> keys_for(const CheckResult& result) {
   for (size_t i = 0; i < result.targets.size(); ++i) {
     if (!result.targets[i].met()) return {"target " + std::to_string(i + 1), "target"};
   }
+  if (!result.is_fast_enough()) return {"not fast enough"};
   return result.meets_stretch_goal() ? std::vector<std::string>()
                                      : std::vector<std::string>{"stretch"};
 }

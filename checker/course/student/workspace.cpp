@@ -21,9 +21,13 @@ void make_workspace(const fs::path& folder) {
   write_file(folder / kWorkspaceMark, "{\"format\": 1}\n");
 }
 
-bool start_lab(const LabName& lab) {
+void require_own_course() {
   if (is_installed() && course_folder() == original_course_folder())
     throw Error("this is not a workspace. Make one with `warplab init DIR`, and go into it");
+}
+
+bool start_lab(const LabName& lab) {
+  require_own_course();
   if (fs::exists(fs::symlink_status(student_file(lab)))) return false;
   write_file(student_file(lab), read_file(starter_file(lab)));
   write_compile_commands(course_folder());

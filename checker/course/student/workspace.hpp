@@ -7,6 +7,10 @@
 
 namespace warplab {
 
+// Throws Error in an installed copy outside a workspace, where the course is not the user's to
+// change.
+void require_own_course();
+
 // Copies the starter to kernel.cu. False if there is one already.
 bool start_lab(const LabName& lab);
 

@@ -5,7 +5,7 @@
 
 #include "course/lessons/generated.hpp"
 #include "course/student/course_files.hpp"
-#include "judge/check/sampling.hpp"
+#include "judge/check/baseline_estimates.hpp"
 #include "judge/compile/module.hpp"
 #include "model/lab/catalog.hpp"
 #include "model/lab/compiled_reference.hpp"

@@ -56,7 +56,8 @@ Record record_of(const CheckResult& result, const Sandbox& sandbox) {
     record.findings.push_back(
         {name_of(finding.kind), tidy(finding.file), finding.line, tidy(finding_words(finding))});
   for (const TargetResult& target : result.targets)
-    record.targets.push_back({target_name(target), target.met(), target.value.value_or(-1)});
+    record.targets.push_back({target_name(target), target.met() && result.targets_earn_points(),
+                              target.value.value_or(-1)});
   record.targets_judged = result.targets_judged;
   record.counters_unreliable = result.counters_unreliable;
   record.device = result.device_name;
@@ -84,6 +85,7 @@ Record check_confined(const Store& store, const Job& job,
   CheckOptions options{job.measured ? Backend::Gpu : Backend::Simulator, job.settings.seed};
   options.rounds = job.settings.rounds;
   options.sizes = job.settings.sizes;
+  options.thorough = job.settings.thorough;
   options.sandbox = &sandbox;
   if (job.measured) {
     options.gpu_lock = gpu_lock(store);
@@ -125,6 +127,7 @@ void require_starter_passes(const Store& store, const Job& job) {
   Job own = job;
   own.main = "starter.cu";
   own.settings.rounds = 1;
+  own.settings.thorough = false;
   own.settings.sizes.clear();
   const Record record = check_confined(store, own, [&](const fs::path& folder) {
     write_file(folder / own.main, read_file(starter_file(find_lab(job.lab))));

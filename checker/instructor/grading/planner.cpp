@@ -21,6 +21,7 @@ std::string conditions_of(const Lab& lab, const Job& job) {
   std::string text = fmt::format("{} {} {} {} {} {} {}\n", lab.name, settings.seed, settings.rounds,
                                  settings.memory_mb, settings.disk_mb, job.measured,
                                  toolchain().runtime.filename().string());
+  if (settings.thorough) text += "thorough\n";
   for (const Shape size : settings.sizes) text += size.name() + "\n";
   std::vector<fs::path> files = lab_headers(lab);
   files.insert(files.end(),

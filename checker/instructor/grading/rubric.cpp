@@ -50,6 +50,12 @@ Setter texts(std::vector<std::string>& field, const char* start, const char* exa
   };
 }
 
+bool truth_in(const toml::node& node) {
+  const std::optional<bool> truth = node.value_exact<bool>();
+  if (!truth) throw InvalidValue{"true or false"};
+  return *truth;
+}
+
 Basis basis_in(const toml::node& node) {
   const std::vector<std::string> names{"auto", "measured", "estimated", "none"};
   const auto found = std::find(names.begin(), names.end(), node.value_or(std::string()));
@@ -83,10 +89,7 @@ std::map<std::string, Setter> setters(Rubric& rubric, const Lab& lab) {
     settings.seed = value;
     rubric.has_own_seed = true;
   };
-  const auto show_seed = [&](const toml::node& node) {
-    rubric.show_seed = node.value_exact<bool>();
-    if (!rubric.show_seed) throw InvalidValue{"true or false"};
-  };
+  const auto show_seed = [&](const toml::node& node) { rubric.show_seed = truth_in(node); };
   const auto sizes = [&](const toml::node& node) {
     if (!node.is_array()) size_in(node, lab);
     for (const toml::node& item : *node.as_array()) settings.sizes.push_back(size_in(item, lab));
@@ -103,6 +106,7 @@ std::map<std::string, Setter> setters(Rubric& rubric, const Lab& lab) {
           {"cases.show_seed", show_seed},
           {"cases.rounds", number(settings.rounds, 1, 20)},
           {"cases.sizes", sizes},
+          {"cases.thorough", [&](const toml::node& node) { settings.thorough = truth_in(node); }},
           {"sandbox.memory_mb", number(settings.memory_mb, 512, 1e6)},
           {"sandbox.disk_mb", number(settings.disk_mb, 64, 1e6)},
           {"sandbox.seconds", number(settings.seconds, 1, 86400)},

@@ -11,7 +11,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Basis, {{Basis::None, "none"},
                                      {Basis::Estimated, "estimated"}})
 WARPLAB_JSON_FIELDS(Shape, width, height, depth)
 WARPLAB_JSON_FIELDS(Scoring, out_of, correctness, targets, speed, basis, full_at, late_penalty)
-WARPLAB_JSON_FIELDS(CheckSettings, seed, rounds, sizes, memory_mb, disk_mb, seconds)
+WARPLAB_JSON_FIELDS(CheckSettings, seed, rounds, sizes, memory_mb, disk_mb, seconds, thorough)
 WARPLAB_JSON_FIELDS(PlannedSubmission, id, name, platform, submitted_file, late, notes, problem,
                     key, main, fingerprint, equals)
 WARPLAB_JSON_FIELDS(Plan, lab, scoring, seed, show_seed, submissions, strays, roster, column)
@@ -66,7 +66,9 @@ std::optional<Value> read(const fs::path& file) {
     if (json.at("format").get<int>() > kStoreFormat)
       throw Error("{} is from a later release of warplab. Update this one", display_path(file));
     rename_fields(json, Renaming::FromStored);
-    return json.get<Value>();
+    Json with_defaults = Value{};
+    with_defaults.merge_patch(json);
+    return with_defaults.get<Value>();
   } catch (const Json::exception&) {
     return std::nullopt;
   }

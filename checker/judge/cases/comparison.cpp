@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include <memory>
 #include "support/parallel.hpp"
 
 namespace warplab {
@@ -62,6 +63,36 @@ Position Comparison::first_wrong() const {
   return position(std::find_if(marks.begin(), marks.end(), wrong) - marks.begin());
 }
 
+Oracle oracle_for(const Lab& lab, const Dataset& data, int shift) {
+  if (!lab.whole_oracle) return lab.oracle;
+  const Buffer& buffer = data.spec().output();
+  const size_t values = buffer.shape.cells() * buffer.channels;
+  const auto whole = std::make_shared<ExpectedRow>(
+      ExpectedRow{std::vector<double>(values), std::vector<double>(values)});
+  lab.whole_oracle(data.inputs(shift), *whole);
+  return [whole](const Inputs& /*inputs*/, int row, ExpectedRow& expected) {
+    const size_t count = expected.value.size();
+    std::copy_n(&whole->value[row * count], count, expected.value.begin());
+    std::copy_n(&whole->tolerance[row * count], count, expected.tolerance.begin());
+  };
+}
+
+finding::WrongOutput describe_first_wrong(const Comparison& comparison,
+                                          const std::string& case_name) {
+  const Position at = comparison.first_wrong();
+  const Buffer& buffer = comparison.output;
+  const size_t i = comparison.index(at);
+  finding::WrongOutput wrong{case_name, {at.x, at.row % buffer.shape.height}};
+  if (buffer.shape.depth > 1) wrong.cell.push_back(at.row / buffer.shape.height);
+  if (buffer.channels > 1) wrong.channel = at.channel;
+  if (comparison.marks[i] != Mark::Unwritten) wrong.actual = comparison.actual[i];
+  wrong.expected = comparison.expected[i];
+  wrong.tolerance = comparison.tolerance[i];
+  wrong.element_size = size_of(buffer.element);
+  wrong.wrong_values = comparison.wrong_values;
+  return wrong;
+}
+
 std::optional<Comparison> compare(const Oracle& oracle, const Dataset& data, int shift,
                                   const OutputRows& output) {
   const Inputs inputs = data.inputs(shift);
@@ -75,7 +106,8 @@ std::optional<Comparison> compare(const Oracle& oracle, const Dataset& data, int
   if (first == wrong.end()) return std::nullopt;
 
   const Buffer& buffer = data.spec().output();
-  const int rows = std::min(output.count, std::max(1, kValuesKept / buffer.row_values()));
+  const int rows =
+      std::min(output.count, std::max(1, kValuesKept / std::max(buffer.row_values(), 1)));
   const int start =
       std::clamp(static_cast<int>(first - wrong.begin()) - rows / 2, 0, output.count - rows);
   Comparison all{buffer, output.first + start, rows};

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "judge/cases/dataset.hpp"
+#include "model/findings/finding.hpp"
 
 namespace warplab {
 
@@ -35,6 +36,12 @@ struct OutputRows {
   int count = 0;
   std::vector<uint8_t> bytes;
 };
+
+// The lab's oracle for those inputs. A whole-output oracle is run once, here.
+Oracle oracle_for(const Lab& lab, const Dataset& data, int shift);
+
+finding::WrongOutput describe_first_wrong(const Comparison& comparison,
+                                          const std::string& case_name);
 
 // Nothing if every value is within its tolerance. NaN never is.
 std::optional<Comparison> compare(const Oracle& oracle, const Dataset& data, int shift,

@@ -1,7 +1,6 @@
 #include "judge/cases/dataset.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "model/protocol/runner_protocol.hpp"
 #include "support/error.hpp"
@@ -13,30 +12,15 @@ namespace {
 constexpr int kCacheLine = 128;
 constexpr size_t kWorthThreads = 1 << 20;
 
-template <class Work>
-auto with_type(Element element, Work work) {
-  switch (element) {
-    case Element::U8:
-      return work(uint8_t{});
-    case Element::I32:
-      return work(int32_t{});
-    case Element::F32:
-      return work(float{});
-    default:
-      return work(double{});
-  }
-}
+// It is prime, so that a row's number that has lost its high bits gives another row.
+constexpr int kSampledRows = 67;
 
 void fill_row(const Buffer& buffer, int index, uint8_t* row, Random random) {
-  with_type(buffer.element, [&](auto value) {
-    for (int x = 0; x < buffer.shape.width; ++x) {
-      for (int channel = 0; channel < buffer.channels; ++channel) {
-        value = static_cast<decltype(value)>(buffer.fill({x, index, channel}, random));
-        std::memcpy(row, &value, sizeof value);
-        row += sizeof value;
-      }
-    }
-  });
+  for (int x = 0; x < buffer.shape.width; ++x) {
+    for (int channel = 0; channel < buffer.channels; ++channel)
+      store_element(buffer.element, row, x * buffer.channels + channel,
+                    buffer.fill({x, index, channel}, random));
+  }
 }
 
 void validate(const Case& spec) {
@@ -52,13 +36,6 @@ void validate(const Case& spec) {
 
 }  // namespace
 
-double load_element(Element element, const uint8_t* row, int index) {
-  return with_type(element, [&](auto value) {
-    std::memcpy(&value, row + index * sizeof value, sizeof value);
-    return static_cast<double>(value);
-  });
-}
-
 Dataset::Dataset(Case spec, Random random, Layout layout)
     : spec_(std::move(spec)), layout_(layout) {
   validate(spec_);
@@ -66,24 +43,37 @@ Dataset::Dataset(Case spec, Random random, Layout layout)
   for (const Buffer& buffer : spec_.buffers) {
     const size_t unit = std::max(buffer.row_alignment, ragged ? 1 : kCacheLine);
     const size_t units =
-        (buffer.row_bytes() + unit - 1) / unit + (ragged ? random.integer(0, 2) : 0);
-    const bool spare =
-        layout == Layout::Benchmark && buffer.role == Role::Input && !buffer.positional;
-    const bool real = buffer.element == Element::F32 || buffer.element == Element::F64;
-    Plane plane{units * unit, buffer.shape.rows() + (spare ? kSpareRows : 0),
-                static_cast<uint8_t>(real ? 0xFF : random.integer(0xA1, 0xEE))};
-    if (buffer.role == Role::Input) {
-      const int made =
-          sampled() && !buffer.positional ? std::min(plane.rows, kSpareRows) : plane.rows;
-      plane.bytes.assign(plane.pitch * made, plane.poison);
-      const Random stream(random.next());
-      const auto fill = [&](size_t row) {
-        fill_row(buffer, static_cast<int>(row), &plane.bytes[row * plane.pitch], stream.fork(row));
-      };
-      parallel_for(made, fill, plane.bytes.size() > kWorthThreads ? core_count() : 1);
-    }
-    planes_.push_back(std::move(plane));
+        (std::max(buffer.row_bytes(), 1) + unit - 1) / unit + (ragged ? random.integer(0, 2) : 0);
+    const bool repeats =
+        buffer.role == Role::Input && !buffer.positional && !buffer.known_to_prepare;
+    const int rows =
+        buffer.shape.rows() + (repeats && layout == Layout::Benchmark ? kSpareRows : 0);
+    Plane& plane = planes_.emplace_back(
+        Plane{units * unit, rows,
+              static_cast<uint8_t>(is_real(buffer.element) ? 0xFF : random.integer(0xA1, 0xEE))});
+    if (buffer.role != Role::Input) continue;
+    const int made = sampled() && repeats && !buffer.on_host ? std::min(rows, kSampledRows) : rows;
+    plane.bytes.assign(plane.pitch * made, plane.poison);
+    fill_plane(static_cast<int>(planes_.size()) - 1, Random(random.next()));
   }
+}
+
+void Dataset::fill_plane(int buffer, Random random) {
+  Plane& plane = planes_[buffer];
+  const auto fill = [&](size_t row) {
+    fill_row(spec_.buffers[buffer], static_cast<int>(row), &plane.bytes[row * plane.pitch],
+             random.fork(row));
+  };
+  parallel_for(plane.bytes.size() / plane.pitch, fill,
+               plane.bytes.size() > kWorthThreads ? core_count() : 1);
+}
+
+Dataset Dataset::with_new_inputs(Random random) const {
+  Dataset other = *this;
+  for (int i = 0; i < buffer_count(); ++i) {
+    if (!spec_.buffers[i].known_to_prepare) other.fill_plane(i, random.fork(i));
+  }
+  return other;
 }
 
 size_t Dataset::offset(int buffer, int shift) const {
@@ -93,7 +83,9 @@ size_t Dataset::offset(int buffer, int shift) const {
 Inputs Dataset::inputs(int shift) const {
   Inputs inputs{spec_};
   for (int i = 0; i < buffer_count(); ++i) {
-    inputs.buffers.push_back({bytes(i).data() + offset(i, shift), pitch(i)});
+    const auto rows_made = static_cast<int>(bytes(i).size() / pitch(i));
+    inputs.buffers.push_back(
+        {bytes(i).data() + offset(i, shift), pitch(i), std::max(rows_made, 1)});
   }
   return inputs;
 }

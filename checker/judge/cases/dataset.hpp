@@ -8,8 +8,6 @@
 
 namespace warplab {
 
-double load_element(Element element, const uint8_t* row, int index);
-
 class Dataset {
  public:
   enum class Layout : uint8_t {
@@ -23,6 +21,9 @@ class Dataset {
   static constexpr int kSpareRows = 64;
 
   Dataset(Case spec, Random random, Layout layout);
+
+  // The same case, laid out in the same way, with other values in its inputs.
+  Dataset with_new_inputs(Random random) const;
 
   bool sampled() const { return layout_ == Layout::Sampled; }
   const Case& spec() const { return spec_; }
@@ -44,6 +45,8 @@ class Dataset {
     uint8_t poison;
     std::vector<uint8_t> bytes;
   };
+
+  void fill_plane(int buffer, Random random);
 
   Case spec_;
   Layout layout_;

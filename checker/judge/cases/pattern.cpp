@@ -38,7 +38,8 @@ std::optional<PatternKind> value_pattern(const Comparison& c, const Indices& wro
   }
   double largest = 0;
   for (const double value : c.expected) largest = std::max(largest, std::abs(value));
-  const double slack = bytes ? 1 : largest / 32;
+  // Half precision errs by far less than this, and a filter without its smallest tap by more.
+  const double slack = is_real(c.output.element) ? largest / 200 : 1;
   if (wrong.size() >= 3 && all(wrong, [&](size_t i) {
         return std::abs(c.actual[i] - c.expected[i]) <= c.tolerance[i] + slack;
       })) {

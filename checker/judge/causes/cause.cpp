@@ -144,7 +144,8 @@ Explanation explain(Profiles launches, const DeviceProfile& device, const Traffi
     bytes += launch.dram_read_bytes + launch.dram_write_bytes;
     whole.floor_us += own_floor_us(launch, device) - device.launch_us + device.next_launch_us;
   }
-  if (job != nullptr) whole.floor_us = floor_estimate_us(job->read, job->written, device);
+  if (job != nullptr)
+    whole.floor_us = std::max(job->least_us, floor_estimate_us(job->read, job->written, device));
 
   const std::vector<Group> groups = group_launches(whole.launches, device);
   whole.deleted_loads = deleted_loads(groups);

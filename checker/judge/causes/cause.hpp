@@ -63,6 +63,7 @@ struct Explanation {
 struct Traffic {
   double read = 0;
   double written = 0;
+  double least_us = 0;  // if something other than those bytes sets the floor
 };
 
 // Adds to a lab's headline explanation the causes that only another benchmark shows.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+#include "judge/cases/case_list.hpp"
 #include "judge/cases/pattern.hpp"
 
 namespace warplab {
@@ -12,20 +14,17 @@ bool repeats(const std::vector<Finding>& findings, const Finding& finding) {
                      [&](const Finding& other) { return finding.repeats(other); });
 }
 
-finding::WrongOutput first_wrong_value(const Mismatch& mismatch) {
-  const Comparison& c = mismatch.comparison;
-  const Position at = c.first_wrong();
-  const Shape shape = c.output.shape;
-  const size_t i = c.index(at);
-  finding::WrongOutput wrong{mismatch.case_name, {at.x, at.row % shape.height}};
-  if (shape.depth > 1) wrong.cell.push_back(at.row / shape.height);
-  if (c.output.channels > 1) wrong.channel = at.channel;
-  if (c.marks[i] != Mark::Unwritten) wrong.actual = c.actual[i];
-  wrong.expected = c.expected[i];
-  wrong.tolerance = c.tolerance[i];
-  wrong.element_size = size_of(c.output.element);
-  wrong.wrong_values = c.wrong_values;
-  return wrong;
+// Garbage in scratch memory is harmless until it is used. If it is, the line to fix is the one that
+// put it there, which the simulator has reported as provisional.
+void blame_stored_garbage(SimulatorReport& report) {
+  const auto is_garbage = [](const Finding& finding) {
+    return finding.kind == FindingKind::Uninitialized;
+  };
+  if (std::none_of(report.findings.begin(), report.findings.end(), is_garbage)) return;
+  const auto stored =
+      std::find_if(report.provisional.begin(), report.provisional.end(), is_garbage);
+  if (stored != report.provisional.end() && !repeats(report.findings, *stored))
+    report.findings.insert(report.findings.begin(), *stored);
 }
 
 Picture first_input(const Dataset& data, int shift) {
@@ -69,16 +68,8 @@ std::vector<ErrorPattern> clearest_patterns(const std::vector<Mismatch>& failure
 void for_small_cases(const Lab& lab, const CheckOptions& options,
                      const std::function<void(const Dataset&)>& run) {
   Random random(options.seed);
-  std::vector<Case> cases;
-  const auto add = [&](const std::vector<Case>& more) {
-    cases.insert(cases.end(), more.begin(), more.end());
-  };
-  for (int round = 0; round < options.rounds; ++round) add(lab.cases(random));
-  for (const Shape size : options.sizes) add(lab.cases_of_size(size, random));
-  std::stable_sort(cases.begin(), cases.end(), [](const Case& a, const Case& b) {
-    return a.output().shape.cells() < b.output().shape.cells();
-  });
-  for (Case& spec : cases) run({std::move(spec), Random(random.next()), Dataset::Layout::Ragged});
+  for (Case& spec : small_cases(lab, options.rounds, options.sizes, random))
+    run({std::move(spec), Random(random.next()), Dataset::Layout::Ragged});
 }
 
 Dataset counted_dataset(const Lab& lab) {
@@ -87,29 +78,58 @@ Dataset counted_dataset(const Lab& lab) {
   return {std::move(spec), random, Dataset::Layout::Benchmark};
 }
 
-void CaseChecker::run(const Dataset& data) {
-  attempt(data.spec().name, [&] {
-    DeviceCase device_case(runner_, data);
-    device_case.launch();
-    judge(device_case, 0);
-    device_case.release();
-  });
+void CaseChecker::set_launch_options(const sim::LaunchOptions& options) {
+  options_ = options;
+  attempt("", [&] { runner_.set_launch_options(options); });
 }
 
-void CaseChecker::judge(DeviceCase& device_case, int shift) {
-  const std::string& name = device_case.data().spec().name;
+void CaseChecker::run(const Dataset& data) { run_repeatedly(data, 1, Random(0)); }
+
+void CaseChecker::run_small(const Dataset& data, uint64_t seed) {
+  constexpr size_t kLargestThrice = 600;
+  constexpr size_t kLargestTwice = 3200;
+  const size_t size = data.spec().size();
+  run_repeatedly(data, 1 + (size <= kLargestTwice ? 1 : 0) + (size <= kLargestThrice ? 1 : 0),
+                 Random(seed).fork(size));
+}
+
+void CaseChecker::run_repeatedly(const Dataset& data, int launches, Random random) {
+  launches_.clear();
+  std::optional<DeviceCase> device_case;
+  attempt(data.spec().name, [&] {
+    device_case.emplace(runner_, data).launch();
+    judge(*device_case, 0, data.spec().name);
+  });
+  std::optional<Dataset> again;
+  for (int launch = 2; launch <= launches && device_case && clean(); ++launch) {
+    if (std::exchange(options_.run_debug_build, false)) set_launch_options(options_);
+    const std::string name = fmt::format("{} (launch {}, with new data and no call of prepare)",
+                                         data.spec().name, launch);
+    attempt(name, [&] {
+      device_case->change_inputs(
+          again.emplace(data.with_new_inputs(random.fork(launch))),
+          launch == 2 ? DeviceCase::Buffers::Same : DeviceCase::Buffers::Moved);
+      device_case->launch();
+      judge(*device_case, 0, name);
+    });
+    failed_when_repeated_ = !clean();
+  }
+  if (device_case) attempt(data.spec().name, [&] { device_case->release(); });
+}
+
+void CaseChecker::judge(DeviceCase& device_case, int shift, const std::string& case_name) {
   SimulatorReport report = runner_.simulator_report();
-  launches_ = std::move(report.launches);
+  launches_.push_back({std::move(report.launches), runner_.transfers()});
+  blame_stored_garbage(report);
   Outcome outcome = report.outcome();
   if (std::optional<Finding> stray = device_case.find_stray_write()) outcome.add(*stray);
-  absorb(outcome, name);
+  absorb(outcome, case_name);
+  const Dataset& data = device_case.data();
   if (auto comparison =
-          compare(lab_.oracle, device_case.data(), shift, device_case.whole_output())) {
+          compare(oracle_for(lab_, data, shift), data, shift, device_case.whole_output())) {
     if (failures_.empty()) wrong_store_ = device_case.last_store(comparison->first_wrong());
-    record(name, std::move(*comparison));
-    failures_.back().input = first_input(device_case.data(), shift);
-  } else if (outcome.verdict == Verdict::Correct) {
-    ++passed_;
+    record(case_name, std::move(*comparison));
+    failures_.back().input = first_input(data, shift);
   }
 }
 
@@ -141,7 +161,8 @@ void CaseChecker::report(CheckResult& result) const {
     if (!repeats(result.findings, finding)) result.add(finding);
   }
   if (!failures_.empty() && !result.mismatch) {
-    finding::WrongOutput wrong = first_wrong_value(failures_.front());
+    finding::WrongOutput wrong =
+        describe_first_wrong(failures_.front().comparison, failures_.front().case_name);
     wrong.patterns = clearest_patterns(failures_);
     const SourceLine store = wrong_store_.value_or(SourceLine());
     result.add({FindingKind::WrongOutput, wrong, store.file, store.line});
@@ -149,9 +170,9 @@ void CaseChecker::report(CheckResult& result) const {
     result.clearest_mismatch = *std::min_element(failures_.begin(), failures_.end(), is_clearer);
   }
   if (outcome_.problem) result.fail(outcome_.verdict, *outcome_.problem);
+  result.fails_only_when_repeated |= failed_when_repeated_;
   if (result.printed.empty()) result.printed = runner_.printed();
   result.notes.insert(result.notes.end(), outcome_.notes.begin(), outcome_.notes.end());
-  result.cases_passed = passed_;
 }
 
 }  // namespace warplab

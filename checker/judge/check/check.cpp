@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "judge/cases/case_list.hpp"
+#include "judge/check/baseline_estimates.hpp"
 #include "judge/check/on_gpu.hpp"
 #include "judge/check/on_simulator.hpp"
-#include "judge/check/sampling.hpp"
 #include "judge/compile/module.hpp"
 #include "judge/execution/gpu.hpp"
 #include "judge/timing/rounds.hpp"
@@ -13,7 +14,7 @@
 namespace warplab {
 namespace {
 
-// The GPU alone judges the output and whether a kernel ends.
+// The GPU has the last word on the output of the cases that it runs, and on whether a kernel ends.
 bool is_for_the_gpu_to_say(const Finding& finding) {
   return finding.kind == FindingKind::WrongOutput || finding.kind == FindingKind::NoProgress;
 }
@@ -32,18 +33,61 @@ void check_on_both(const Lab& lab, const Source& source, const CheckOptions& opt
   result.explanations = simulated.explanations;
   result.estimated_for = simulated.estimated_for;
   check_on_gpu(lab, source, options, result);
-  for (Finding& finding : result.findings) {
-    const auto same = std::find_if(simulated.findings.begin(), simulated.findings.end(),
-                                   [&](const Finding& other) { return finding.repeats(other); });
-    if (same != simulated.findings.end())
-      std::tie(finding.file, finding.line) = std::tie(same->file, same->line);
-  }
-  if (simulated.verdict != Verdict::Correct && result.verdict == Verdict::Correct) {
+  add_what_the_gpu_missed(simulated, result);
+  if (simulated.verdict != Verdict::Correct && result.verdict == Verdict::Correct)
     result.notes.emplace_back(note::NotFullyChecked{simulated.problem});
+}
+
+// Fills in the speedup that `complete` depends on, and the estimated speeds if none were measured.
+void compare_with_baselines(const Lab& lab, const CheckOptions& options, CheckResult& result) {
+  constexpr double kClearlyFaster = 1.15;
+  const bool needs_speeds = options.timed && result.speeds.empty() && !result.explanations.empty();
+  const bool meets_a_target = std::any_of(result.targets.begin(), result.targets.end(),
+                                          [](const TargetResult& target) { return target.met(); });
+  if ((!options.timed && !meets_a_target) || estimated_cases(lab).empty()) return;
+  options.progress("estimating the starter and the reference");
+  const Baselines baselines = sample_baselines(lab);
+  const auto speedup = [&](const Profiles& launches) {
+    return estimate(baselines.starter[0], h100_profile()).time_us /
+           estimate(launches, h100_profile()).time_us;
+  };
+  // In a lab whose reference gains little, a kernel need only come near the reference.
+  if (meets_a_target)
+    result.speedup_needed = std::min(kClearlyFaster, 0.9 * speedup(baselines.reference[0]));
+  if (!result.explanations.empty()) {
+    result.speedup_for_targets = speedup(result.explanations[0].launches);
+  } else if (!result.speeds.empty()) {
+    result.speedup_for_targets = result.speeds[0].speedup_vs_starter;
   }
+
+  constexpr double kMostOverEstimate = 2.5;
+  if (!result.speeds.empty() &&
+      result.speeds[0].speedup_vs_starter > kMostOverEstimate * result.speedup_for_targets)
+    result.speeds[0].notes.emplace_back(note::Simple::FasterThanEstimate);
+  if (needs_speeds)
+    result.speeds = estimated_speeds(lab, result.explanations, baselines, options.profile);
 }
 
 }  // namespace
+
+void add_what_the_gpu_missed(const CheckResult& simulated, CheckResult& on_gpu) {
+  const bool was_correct = on_gpu.verdict == Verdict::Correct;
+  for (const Finding& finding : simulated.findings) {
+    const auto same = std::find_if(on_gpu.findings.begin(), on_gpu.findings.end(),
+                                   [&](const Finding& other) { return other.repeats(finding); });
+    const bool endless = finding.kind == FindingKind::NoProgress;
+    if (same != on_gpu.findings.end()) {
+      // The GPU knows no lines, and of an endless kernel only that it did not end.
+      std::tie(same->file, same->line) = std::tie(finding.file, finding.line);
+      if (endless) *same = finding;
+    } else if (endless ? on_gpu.verdict == Verdict::Timeout
+                       : was_correct && simulated.fails_only_when_large) {
+      on_gpu.add(finding);
+      on_gpu.mismatch = simulated.mismatch;
+      on_gpu.clearest_mismatch = simulated.clearest_mismatch;
+    }
+  }
+}
 
 void place_findings(CheckResult& result, const Source& source) {
   for (Finding& finding : result.findings) {
@@ -71,11 +115,10 @@ CheckResult check(const Lab& lab, const Source& source, const CheckOptions& opti
     check_on_both(lab, source, options, result);
     if (!can_time_reference(lab)) result.notes.emplace_back(note::Simple::ReferenceForOtherCuda);
   }
-  if (result.verdict == Verdict::Correct && result.speeds.empty() && !result.explanations.empty()) {
-    options.progress("estimating the starter and the reference");
-    result.speeds = estimated_speeds(lab, result.explanations, options.profile);
-  }
+  if (result.verdict == Verdict::Correct) compare_with_baselines(lab, options, result);
+  if (!options.timed) result.explanations.clear();
   if (result.verdict != Verdict::Correct) {
+    result.speeds.clear();
     for (TargetResult& target : result.targets) target.value.reset();
     if (!options.explain_wrong) result.explanations.clear();
   }

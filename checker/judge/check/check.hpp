@@ -20,6 +20,7 @@ struct CheckOptions {
   Backend backend = Backend::Best;
   uint64_t seed = 0;
   bool timed = true;
+  bool thorough = false;       // the simulator runs the benchmarks whole
   bool explain_wrong = false;  // profile the benchmarks even if the output is wrong
   DeviceProfile profile = h100_profile();
   StatusCallback progress = [](const std::string&) {};
@@ -27,12 +28,16 @@ struct CheckOptions {
   // For grading.
   int rounds = 1;            // of the small cases, each with other data
   std::vector<Shape> sizes;  // of further cases
-  const Confinement* sandbox = nullptr;
+  const Confinement* sandbox =
+      nullptr;        // with one, nothing that the student's process says is trusted
   fs::path gpu_lock;  // if there is one, it is held while the GPU is in use
 };
 
 // Gives findings that have no line the line of `launch`.
 void place_findings(CheckResult& result, const Source& source);
+
+// Merges the simulator's findings on the same kernel into a GPU's result.
+void add_what_the_gpu_missed(const CheckResult& simulated, CheckResult& on_gpu);
 
 // Throws Error only for faults of ours or of the machine.
 CheckResult check(const Lab& lab, const Source& source, const CheckOptions& options);

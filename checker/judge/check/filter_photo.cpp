@@ -53,7 +53,7 @@ Filtered filter_photo(const Lab& lab, const Source& source, const Photo& photo, 
     runner.load(built.product);
     DeviceCase device_case(runner, data);
     device_case.launch();
-    checker.judge(device_case, 0);
+    checker.judge(device_case, 0, data.spec().name);
     filtered.photo = photo_of(device_case);
   });
   result.cases = 1;

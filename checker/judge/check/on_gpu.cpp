@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "judge/cases/case_list.hpp"
 #include "judge/check/case_checker.hpp"
 #include "judge/compile/module.hpp"
 #include "judge/execution/gpu.hpp"
@@ -51,7 +52,7 @@ std::vector<TimedBenchmark> time_student(const Lab& lab, Runner& runner, CaseChe
         checker.record(spec.name + " (a timed run)", std::move(*times.wrong));
         return;
       }
-      checker.judge(buffers, times.last_shift);
+      checker.judge(buffers, times.last_shift, spec.name);
       buffers.release();
       timed.push_back(benchmark);
     });
@@ -67,9 +68,14 @@ std::vector<TimedBenchmark> run_student(const Lab& lab, const fs::path& module,
   checker.attempt("", [&] { runner.load(module); });
   result.cases = 0;
   for_small_cases(lab, options, [&](const Dataset& data) {
-    checker.run(data);
+    checker.run_small(data, options.seed);
     ++result.cases;
   });
+  for (const Case& spec : large_limit_cases(lab)) {
+    if (!checker.clean() || !can_run_whole(spec)) continue;
+    checker.run({spec, Random(options.seed), Dataset::Layout::Ragged});
+    ++result.cases;
+  }
   std::vector<TimedBenchmark> timed;
   if (options.timed && can_time_reference(lab) && checker.clean() &&
       result.verdict == Verdict::Correct)

@@ -1,10 +1,14 @@
 #include "judge/check/on_simulator.hpp"
 
+#include <atomic>
 #include <future>
 
-#include "judge/check/case_checker.hpp"
-#include "judge/check/sampling.hpp"
+#include "judge/cases/case_list.hpp"
+#include "judge/check/counted_case.hpp"
+#include "judge/check/sampler.hpp"
 #include "judge/compile/module.hpp"
+#include "judge/execution/replaying_runner.hpp"
+#include "support/parallel.hpp"
 
 namespace warplab {
 namespace {
@@ -13,61 +17,126 @@ namespace {
 constexpr uint64_t kStallLimit = 100'000'000;
 // Enough for one thread to do a whole counted case. It ends a loop that stores new values for ever.
 constexpr uint64_t kLongestBlock = 400'000'000;
-// Unoptimised code is many times slower, and what it alone shows is there at any size.
-constexpr size_t kLargestDebugCase = 3000;  // cells of output
+// Unoptimized code is many times slower, and what it alone shows is there at any size.
+constexpr size_t kLargestDebugCase = 3000;
 constexpr uint64_t kDebugWorkLimit = 1'000'000;
 
-// Why the counters would not show the job's cost, if they would not.
-std::optional<note::TargetsNotCounted::Reason> why_unreliable(const Profiles& launches,
-                                                              uint64_t downloaded) {
-  using Reason = note::TargetsNotCounted::Reason;
-  constexpr uint64_t kSmallDownload = 4096;  // a flag or a table
-  const Counters total = total_of(launches);
-  if (downloaded > kSmallDownload || total.instructions == 0) return Reason::HostDoesTheWork;
-  // Counters say nothing of how much runs at once.
-  const auto serial = [&](const LaunchProfile& launch) {
-    return launch.blocks() == 1 && 4 * launch.total().instructions > total.instructions;
-  };
-  if (std::any_of(launches.begin(), launches.end(), serial)) return Reason::OneBlockDoesTheWork;
-  return std::nullopt;
-}
-
-// The data is always the same, so that the counts are.
-void count_targets(const Lab& lab, Runner& runner, CaseChecker& checker, CheckResult& result) {
-  if (!lab.counted_case) return;
-  const Dataset data = counted_dataset(lab);
-  sim::LaunchOptions counting;
-  counting.count = true;
-  counting.block_work_limit = kLongestBlock;
-  checker.attempt("", [&] { runner.set_launch_options(counting); });
-  checker.run(data);
-  ++result.cases;
-  if (!checker.clean()) return;
-  result.targets_judged = true;
-  result.counted = checker.launches();
-  if (const auto reason = why_unreliable(result.counted, runner.downloaded())) {
-    result.notes.emplace_back(note::TargetsNotCounted{*reason, data.spec().name});
-    result.counters_unreliable = true;
-    return;
+// Nothing if the file does not compile.
+std::optional<SimulatedKernel> build_kernel(const Lab& lab, const Source& source,
+                                            const CheckOptions& options, CheckResult& result) {
+  const Confinement* sandbox = options.sandbox;
+  BuildResult module;
+  BuildResult debug;
+  BuildResult device_code;
+  parallel_for(sandbox != nullptr ? 3 : 2, [&](size_t i) {
+    if (i == 0) module = build_for_simulator(lab, source, sandbox);
+    if (i == 1) debug = build_debug_ptx(lab, source, sandbox);
+    if (i == 2) device_code = build_fat_binary(lab, source, sandbox);
+  });
+  const BuildResult& failed =
+      module.ok() && sandbox != nullptr && !device_code.ok() ? device_code : module;
+  result.diagnostics = failed.diagnostics;
+  if (!failed.ok()) {
+    result.verdict = Verdict::CompileError;
+    return std::nullopt;
   }
-  const Counters total = total_of(result.counted);
-  Counters counts;
-  counts.add(total, 32.0 / static_cast<double>(data.spec().output().shape.cells()));
-  for (size_t i = 0; i < lab.targets.size(); ++i)
-    result.targets[i].value = lab.targets[i].measure(counts);
+  SimulatedKernel kernel{lab, module.product, {{}, kStallLimit}, sandbox};
+  kernel.setup.fat_binary = device_code.product;
+  if (debug.ok()) {
+    kernel.setup.debug_ptx = {debug.product};
+  } else {
+    result.notes.emplace_back(note::Simple::NoDebugBuild);
+  }
+  return kernel;
 }
 
-void explain_benchmarks(const Lab& lab, const Sampled& sampled, const CheckOptions& options,
-                        CheckResult& result) {
+void check_small_cases(const SimulatedKernel& kernel, const CheckOptions& options,
+                       CheckResult& result) {
+  const std::unique_ptr<Runner> runner = start_simulator(kernel.setup, kernel.sandbox);
+  CaseChecker checker(kernel.lab, *runner);
+  checker.attempt("", [&] { runner->load(kernel.module); });
+  sim::LaunchOptions launch_options;
+  launch_options.debug_work_limit = kDebugWorkLimit;
+  launch_options.block_work_limit = kLongestBlock;
+  for_small_cases(kernel.lab, options, [&](const Dataset& data) {
+    launch_options.run_debug_build = data.spec().size() <= kLargestDebugCase;
+    checker.set_launch_options(launch_options);
+    checker.run_small(data, options.seed);
+    ++result.cases;
+  });
+  if (checker.clean() && kernel.lab.counted_case) {
+    launch_options.run_debug_build = false;
+    launch_options.count = true;
+    checker.set_launch_options(launch_options);
+    count_targets(kernel.lab, options, checker, result);
+  }
+  checker.report(result);
+}
+
+void check_whole(const SimulatedKernel& kernel, const Case& spec, const CheckOptions& options,
+                 CheckResult& result) {
+  options.progress("simulating all of " + spec.name);
+  SimulatorSetup setup = kernel.setup;
+  setup.whole_benchmark = true;
+  const std::unique_ptr<Runner> runner = start_simulator(setup, kernel.sandbox);
+  CaseChecker checker(kernel.lab, *runner);
+  checker.attempt("", [&] { runner->load(kernel.module); });
+  checker.set_launch_options({});
+  checker.run({spec, Random(options.seed), Dataset::Layout::Benchmark});
+  checker.report(result);
+}
+
+struct LargeCases {
+  std::vector<Sample> benchmarks;
+  std::vector<Sample> limits;
+};
+
+// It stops early once `needless` is set.
+LargeCases sample_large_cases(const SimulatedKernel& kernel, const std::atomic<bool>& needless) {
+  LargeCases samples;
+  Sampler sampler(kernel);
+  for (const Case& spec : estimated_cases(kernel.lab)) {
+    if (!needless) samples.benchmarks.push_back(sampler.sample_benchmark(spec));
+  }
+  for (const Case& spec : large_limit_cases(kernel.lab)) {
+    if (!needless) samples.limits.push_back(sampler.sample_limit(spec));
+  }
+  return samples;
+}
+
+void judge_large_cases(const SimulatedKernel& kernel, const LargeCases& samples,
+                       const CheckOptions& options, CheckResult& result) {
+  for (const std::vector<Sample>* list : {&samples.benchmarks, &samples.limits}) {
+    const bool is_benchmark = list == &samples.benchmarks;
+    for (const Sample& sample : *list) {
+      if (result.verdict != Verdict::Correct) return;
+      ++result.cases;
+      for (const Finding& finding : sample.findings) result.add(finding);
+      if (sample.findings.empty() && (sample.is_doubtful || (is_benchmark && options.thorough)))
+        check_whole(kernel, sample.spec, options, result);
+      result.fails_only_when_large = result.verdict != Verdict::Correct;
+      if (is_benchmark && result.verdict == Verdict::Correct && !sample.problem)
+        check_who_did_the_work(sample.spec, {sample.launches, sample.transfers}, result);
+    }
+  }
+}
+
+void explain_benchmarks(const Lab& lab, const std::vector<Sample>& samples,
+                        const CheckOptions& options, CheckResult& result) {
   result.estimated_for = options.profile.name;
-  if (sampled.failure) result.notes.emplace_back(*sampled.failure);
-  const std::vector<Case> cases = estimated_cases(lab);
-  for (size_t i = 0; i < sampled.benchmarks.size(); ++i) {
-    const Traffic job = traffic_of(lab, cases[i]);
-    result.explanations.push_back(explain(sampled.benchmarks[i], options.profile, &job));
-    result.explanations.back().benchmark = cases[i].name;
-    result.explanations.back().at_floor &= result.verdict == Verdict::Correct;
-    if (i > 0) add_further_causes(result.explanations[0], result.explanations[i]);
+  for (const Sample& sample : samples) {
+    if (sample.launches.empty()) {
+      if (result.verdict == Verdict::Correct)
+        result.notes.emplace_back(note::NoEstimate{sample.spec.name, sample.problem});
+      result.explanations.clear();
+      return;
+    }
+    const Traffic job = traffic_of(lab, sample.spec, options.profile);
+    Explanation& explanation =
+        result.explanations.emplace_back(explain(sample.launches, options.profile, &job));
+    explanation.benchmark = sample.spec.name;
+    explanation.at_floor &= result.verdict == Verdict::Correct;
+    if (result.explanations.size() > 1) add_further_causes(result.explanations[0], explanation);
   }
 }
 
@@ -77,46 +146,22 @@ void check_on_simulator(const Lab& lab, const Source& source, const CheckOptions
                         CheckResult& result) {
   result.device_name = "simulator";
   options.progress("compiling for the simulator");
-  std::future<BuildResult> debug_build =
-      std::async(std::launch::async, [&] { return build_debug_ptx(lab, source, options.sandbox); });
-  const BuildResult built = build_for_simulator(lab, source, options.sandbox);
-  const BuildResult debug = debug_build.get();
-  result.diagnostics = built.diagnostics;
-  if (!built.ok()) {
-    result.verdict = Verdict::CompileError;
-    return;
-  }
+  const std::optional<SimulatedKernel> kernel = build_kernel(lab, source, options, result);
+  if (!kernel) return;
 
+  // The small cases keep only one core busy, so the large ones are sampled beside them.
   options.progress("simulating the small cases");
-  SimulatorSetup setup{{}, kStallLimit};
-  if (debug.ok()) {
-    setup.debug_ptx = {debug.product};
-  } else {
-    result.notes.emplace_back(note::Simple::NoDebugBuild);
-  }
-  // The small cases keep only one core busy, so the benchmarks are sampled beside them.
-  std::future<Sampled> sampled;
-  if (options.timed)
-    sampled = std::async(std::launch::async, [&] {
-      return sample_benchmarks(lab, built.product, setup, options.sandbox);
-    });
-  Runner runner(setup, options.sandbox);
-  CaseChecker checker(lab, runner);
-  checker.attempt("", [&] { runner.load(built.product); });
-  for_small_cases(lab, options, [&](const Dataset& data) {
-    sim::LaunchOptions checking;
-    checking.run_debug_build = data.spec().output().shape.cells() <= kLargestDebugCase;
-    checking.debug_work_limit = kDebugWorkLimit;
-    checking.block_work_limit = kLongestBlock;
-    checker.attempt("", [&] { runner.set_launch_options(checking); });
-    checker.run(data);
-    ++result.cases;
-  });
-  if (checker.clean()) count_targets(lab, runner, checker, result);
-  checker.report(result);
-  if (!options.timed || !(checker.clean() || options.explain_wrong)) return;
-  options.progress("sampling the benchmark");
-  explain_benchmarks(lab, sampled.get(), options, result);
+  std::atomic<bool> needless{false};
+  std::future<LargeCases> sampling =
+      std::async(std::launch::async, [&] { return sample_large_cases(*kernel, needless); });
+  check_small_cases(*kernel, options, result);
+  needless = result.verdict != Verdict::Correct && !options.explain_wrong;
+  if (needless) return;
+
+  options.progress("sampling the large cases");
+  const LargeCases samples = sampling.get();
+  judge_large_cases(*kernel, samples, options, result);
+  explain_benchmarks(lab, samples.benchmarks, options, result);
 }
 
 }  // namespace warplab

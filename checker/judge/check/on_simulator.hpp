@@ -5,7 +5,7 @@
 
 namespace warplab {
 
-// Builds the file, runs the small cases, counts the targets and explains the benchmarks.
+// Builds the file, runs the cases, counts the targets and explains the benchmarks.
 void check_on_simulator(const Lab& lab, const Source& source, const CheckOptions& options,
                         CheckResult& result);
 

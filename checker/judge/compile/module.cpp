@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include "judge/compile/gpu_target.hpp"
 #include "judge/compile/lab_loader.hpp"
 #include "model/lab/catalog.hpp"
@@ -69,6 +70,12 @@ BuildResult build_for_gpu(const Lab& lab, const Source& source, int capability,
 
 BuildResult build_for_simulator(const Lab& lab, const Source& source, const Confinement* sandbox) {
   return build_module(lab, source, simulator_flags(), {}, sandbox);
+}
+
+BuildResult build_fat_binary(const Lab& lab, const Source& source, const Confinement* sandbox) {
+  std::vector<std::string> flags = simulator_flags();
+  std::replace(flags.begin(), flags.end(), std::string("-c"), std::string("-fatbin"));
+  return compile(source, lab_options(lab, flags, sandbox));
 }
 
 BuildResult build_debug_ptx(const Lab& lab, const Source& source, const Confinement* sandbox) {

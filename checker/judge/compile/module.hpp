@@ -13,6 +13,8 @@ BuildResult build_for_gpu(const Lab& lab, const Source& source, int capability,
 
 BuildResult build_for_simulator(const Lab& lab, const Source& source,
                                 const Confinement* sandbox = nullptr);
+// The same device code by itself, with none of the host code.
+BuildResult build_fat_binary(const Lab& lab, const Source& source, const Confinement* sandbox);
 BuildResult build_debug_ptx(const Lab& lab, const Source& source,
                             const Confinement* sandbox = nullptr);
 

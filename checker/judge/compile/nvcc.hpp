@@ -11,7 +11,7 @@
 namespace warplab {
 
 struct CompileOptions {
-  std::vector<std::string> flags;  // ours: must hold -c or -ptx, and no text from a user
+  std::vector<std::string> flags;  // ours: must hold -c, -ptx or -fatbin, and no text from a user
   std::vector<fs::path> include_folders;
   std::vector<std::string> defines;  // NAME or NAME=VALUE
   const Confinement* sandbox = nullptr;

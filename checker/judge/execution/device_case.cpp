@@ -17,53 +17,81 @@ Finding stray_write(const Buffer& buffer, ptrdiff_t offset, ptrdiff_t pitch, ptr
 
 }  // namespace
 
-DeviceCase::DeviceCase(Runner& runner, const Dataset& data) : runner_(runner), data_(data) {
+DeviceCase::DeviceCase(Runner& runner, const Dataset& data) : runner_(runner), data_(&data) {
+  const std::vector<Buffer>& buffers = data.spec().buffers;
   for (int i = 0; i < data.buffer_count(); ++i) {
-    const size_t size = data.size(i) + 2 * guard(i);
-    const uint64_t start = runner.allocate(size);
-    if (!data.sampled()) runner.fill(start, size, data.poison(i));
-    addresses_.push_back(start + guard(i));
+    addresses_.push_back(allocate(i));
+    if (buffers[i].known_to_prepare) upload(i);
   }
   runner.prepare(call(0));
   for (int i = 0; i < data.buffer_count(); ++i) {
-    if (data.bytes(i).empty()) continue;
-    runner.write(addresses_[i], data.bytes(i));
-    if (data.bytes(i).size() < data.size(i))
-      runner.repeat(addresses_[i], data.size(i), data.bytes(i).size());
+    if (!buffers[i].known_to_prepare) upload(i);
   }
 }
 
-// Room for a block's overhang, and a multiple of the 512 bytes that a texture must start on.
-// The simulator needs none: it sees a stray access as it happens.
+// Returns the address past the guard.
+uint64_t DeviceCase::allocate(int buffer) {
+  const size_t size = data_->size(buffer) + 2 * guard(buffer);
+  const bool on_host = data_->spec().buffers[buffer].on_host;
+  const uint64_t start =
+      allocations_.emplace_back(on_host ? runner_.allocate_on_host(size) : runner_.allocate(size));
+  if (!data_->sampled()) runner_.fill(start, size, data_->poison(buffer));
+  return start + guard(buffer);
+}
+
+void DeviceCase::upload(int buffer) {
+  const std::vector<uint8_t>& bytes = data_->bytes(buffer);
+  if (bytes.empty()) return;
+  runner_.write(addresses_[buffer], bytes);
+  if (bytes.size() < data_->size(buffer)) runner_.repeat(addresses_[buffer], bytes.size());
+}
+
+// A moved input's old memory stays as it is, so code that has kept its address gets the old values.
+void DeviceCase::change_inputs(const Dataset& data, Buffers buffers) {
+  data_ = &data;
+  for (int i = 0; i < data.buffer_count(); ++i) {
+    const Buffer& buffer = data.spec().buffers[i];
+    if (buffer.role != Role::Input || buffer.known_to_prepare) continue;
+    // As in timed runs, a positional input stays where it is.
+    if (buffers == Buffers::Moved && !buffer.positional) addresses_[i] = allocate(i);
+    upload(i);
+  }
+}
+
+// Room for a block's overhang, and a multiple of the 512 bytes that a texture must start on. The
+// simulator's device memory needs none, since it sees a stray access as it happens.
 size_t DeviceCase::guard(int buffer) const {
-  return runner_.simulated() ? 0 : 64 * data_.pitch(buffer) + 4096;
+  constexpr size_t kLongestOverhang = 1 << 23;
+  if (runner_.simulated() && !data_->spec().buffers[buffer].on_host) return 0;
+  return std::min(64 * data_->pitch(buffer), kLongestOverhang) + 4096;
 }
 
 protocol::Call DeviceCase::call(int shift) const {
-  protocol::Call call{data_.buffer_count()};
+  protocol::Call call{data_->buffer_count()};
   for (int i = 0; i < call.count; ++i) {
-    const Buffer& buffer = data_.spec().buffers[i];
-    call.buffers[i] = {addresses_[i] + data_.offset(i, shift),
+    const Buffer& buffer = data_->spec().buffers[i];
+    call.buffers[i] = {addresses_[i] + data_->offset(i, shift),
                        buffer.shape.width,
                        buffer.shape.height,
                        buffer.shape.depth,
-                       static_cast<int>(data_.pitch(i)),
+                       static_cast<int>(data_->pitch(i)),
                        buffer.row_bytes(),
-                       buffer.role == Role::Input};
+                       buffer.role == Role::Input,
+                       buffer.role == Role::Scratch};
     buffer.name.copy(call.buffers[i].name, sizeof call.buffers[i].name - 1);
   }
-  data_.spec().settings.bytes().copy(call.settings, sizeof call.settings);
+  data_->spec().settings.bytes().copy(call.settings, sizeof call.settings);
   return call;
 }
 
 void DeviceCase::poison() {
-  for (int i = 0; i < data_.buffer_count(); ++i) {
-    if (data_.bytes(i).empty()) runner_.fill(addresses_[i], data_.size(i), data_.poison(i));
+  for (int i = 0; i < data_->buffer_count(); ++i) {
+    if (data_->bytes(i).empty()) runner_.fill(addresses_[i], data_->size(i), data_->poison(i));
   }
 }
 
 void DeviceCase::launch(int shift) {
-  if (!data_.sampled()) poison();
+  if (!data_->sampled()) poison();
   runner_.launch(call(shift));
 }
 
@@ -73,29 +101,29 @@ protocol::Timing DeviceCase::time(int shift) {
 }
 
 OutputRows DeviceCase::output(int first, int count) {
-  const size_t pitch = data_.pitch(data_.buffer_count() - 1);
+  const size_t pitch = data_->pitch(data_->buffer_count() - 1);
   return {first, count, runner_.read(addresses_.back() + first * pitch, count * pitch)};
 }
 
 std::optional<SourceLine> DeviceCase::last_store(Position at) {
-  if (!runner_.simulated()) return std::nullopt;
-  const Buffer& buffer = data_.spec().output();
+  if (!runner_.simulated() || data_->spec().output().on_host) return std::nullopt;
+  const Buffer& buffer = data_->spec().output();
   const size_t within_row =
       static_cast<size_t>(at.x * buffer.channels + at.channel) * size_of(buffer.element);
-  return runner_.last_store(addresses_.back() + at.row * data_.pitch(data_.buffer_count() - 1) +
+  return runner_.last_store(addresses_.back() + at.row * data_->pitch(data_->buffer_count() - 1) +
                             within_row);
 }
 
 std::optional<Finding> DeviceCase::find_stray_write() {
-  for (int i = 0; i < data_.buffer_count(); ++i) {
-    const Buffer& buffer = data_.spec().buffers[i];
+  for (int i = 0; i < data_->buffer_count(); ++i) {
+    const Buffer& buffer = data_->spec().buffers[i];
     const auto margin = static_cast<ptrdiff_t>(guard(i));
-    const auto size = static_cast<ptrdiff_t>(data_.size(i));
-    const auto pitch = static_cast<ptrdiff_t>(data_.pitch(i));
+    const auto size = static_cast<ptrdiff_t>(data_->size(i));
+    const auto pitch = static_cast<ptrdiff_t>(data_->pitch(i));
     const std::vector<uint8_t> found = runner_.read(addresses_[i] - margin, size + 2 * margin);
 
-    std::vector<uint8_t> allowed(found.size(), data_.poison(i));
-    std::copy(data_.bytes(i).begin(), data_.bytes(i).end(), allowed.begin() + margin);
+    std::vector<uint8_t> allowed(found.size(), data_->poison(i));
+    std::copy(data_->bytes(i).begin(), data_->bytes(i).end(), allowed.begin() + margin);
     for (ptrdiff_t row = margin; buffer.role != Role::Input && row < margin + size; row += pitch) {
       std::copy_n(found.begin() + row, buffer.row_bytes(), allowed.begin() + row);
     }
@@ -107,7 +135,7 @@ std::optional<Finding> DeviceCase::find_stray_write() {
 }
 
 void DeviceCase::release() {
-  for (int i = 0; i < data_.buffer_count(); ++i) runner_.release(addresses_[i] - guard(i));
+  for (const uint64_t address : allocations_) runner_.release(address);
 }
 
 }  // namespace warplab

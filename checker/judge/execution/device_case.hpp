@@ -13,12 +13,17 @@ class DeviceCase {
   // Allocates, calls the student's `prepare`, and only then fills in the inputs.
   DeviceCase(Runner& runner, const Dataset& data);
 
+  // Fills the inputs with another dataset's values, without calling `prepare` again. That dataset
+  // must come from with_new_inputs, and must outlive its use here.
+  enum class Buffers : uint8_t { Same, Moved };
+  void change_inputs(const Dataset& data, Buffers buffers);
+
   // Both poison the output and the scratch memory first.
   void launch(int shift = 0);
   protocol::Timing time(int shift);
 
   OutputRows output(int first, int count);
-  OutputRows whole_output() { return output(0, data_.spec().output().shape.rows()); }
+  OutputRows whole_output() { return output(0, data_->spec().output().shape.rows()); }
 
   // The line that wrote that value of the output, if the device can tell.
   std::optional<SourceLine> last_store(Position at);
@@ -30,15 +35,19 @@ class DeviceCase {
   void release();
 
   Runner& runner() { return runner_; }
-  const Dataset& data() const { return data_; }
+  const Dataset& data() const { return *data_; }
+  uint64_t address(int buffer) const { return addresses_[buffer]; }
 
  private:
   size_t guard(int buffer) const;
   protocol::Call call(int shift) const;
+  uint64_t allocate(int buffer);
+  void upload(int buffer);
   void poison();
 
   Runner& runner_;
-  const Dataset& data_;
+  const Dataset* data_;
+  std::vector<uint64_t> allocations_;
   std::vector<uint64_t> addresses_;  // of each buffer's first byte, past its guard
 };
 

@@ -7,6 +7,8 @@
 #include <array>
 #include <cstring>
 
+#include <chrono>
+#include "judge/results/floor.hpp"
 #include "support/error.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
@@ -22,6 +24,7 @@ constexpr double kStudentSeconds = 10;  // for one call of theirs, and again for
 constexpr double kOurSeconds = 120;
 constexpr double kSimulatedSeconds = 60;  // for the kernels of one call
 constexpr double kGradedSeconds = 240;    // the same, in a sandbox
+constexpr double kWholeBenchmarkSeconds = 1800;
 
 std::string text_of(const Reply& reply) {
   return {reply.text, strnlen(reply.text, sizeof reply.text)};
@@ -40,6 +43,8 @@ Runner::Runner(const std::optional<SimulatorSetup>& setup, const Confinement* sa
     Command command{{(tools_folder() / "warplab-runner").string()}};
     command.descriptors = {theirs.get()};
     if (setup) {
+      simulator_seconds_ = sandbox != nullptr ? kGradedSeconds : kSimulatedSeconds;
+      if (setup->whole_benchmark) simulator_seconds_ = kWholeBenchmarkSeconds;
       budget_.simulator_is_busy = [&simulation = simulation_.emplace(*setup, command, sandbox)] {
         return simulation.busy();
       };
@@ -83,6 +88,10 @@ uint64_t Runner::allocate(size_t size) {
   return ask(Phase::Ours, {RequestKind::Allocate, 0, 0, size}).value;
 }
 
+uint64_t Runner::allocate_on_host(size_t size) {
+  return ask(Phase::Ours, {RequestKind::AllocateOnHost, 0, 0, size}).value;
+}
+
 void Runner::release(uint64_t address) { ask(Phase::Ours, {RequestKind::Release, 0, address}); }
 
 void Runner::fill(uint64_t address, size_t size, uint8_t value) {
@@ -93,8 +102,8 @@ void Runner::write(uint64_t address, const std::vector<uint8_t>& bytes) {
   ask(Phase::Ours, {RequestKind::Write, 0, address, bytes.size()}, bytes.data(), bytes.size());
 }
 
-void Runner::repeat(uint64_t address, size_t size, size_t period) {
-  ask(Phase::Ours, {RequestKind::Repeat, 0, address, size, period});
+void Runner::repeat(uint64_t address, size_t period) {
+  ask(Phase::Ours, {RequestKind::Repeat, 0, address, 0, period});
 }
 
 std::vector<uint8_t> Runner::read(uint64_t address, size_t size) {
@@ -109,26 +118,44 @@ void Runner::prepare(const protocol::Call& call) {
 }
 
 void Runner::launch(const protocol::Call& call) {
-  downloaded_ = ask(Phase::Launching, {RequestKind::Launch}, &call, sizeof call).value;
+  transfers_ = ask(Phase::Launching, {RequestKind::Launch}, &call, sizeof call).transfers;
   enter(Phase::Running);
   await_reply();
 }
 
-protocol::Timing Runner::time(const protocol::Call& call) {
-  return ask(Phase::Launching, {RequestKind::Time}, &call, sizeof call).timing;
+void Runner::replay(const protocol::Call& call, const std::string& recording) {
+  const std::string payload =
+      std::string(reinterpret_cast<const char*>(&call), sizeof call) + recording;
+  transfers_ = ask(Phase::Ours, {RequestKind::Replay, 0, 0, recording.size()}, payload.data(),
+                   payload.size())
+                   .transfers;
 }
 
-protocol::Timing Runner::time_floor(Floor floor, size_t bytes_moved) {
-  if (floor == Floor::Memset)
-    return ask(Phase::Ours, {RequestKind::TimeMemset, 0, 0, bytes_moved}).timing;
-  return ask(Phase::Ours, {RequestKind::TimeCopy, 0, 0, bytes_moved / 2}).timing;
+protocol::Timing Runner::time(const protocol::Call& call) {
+  const auto start = std::chrono::steady_clock::now();
+  protocol::Timing timing = ask(Phase::Launching, {RequestKind::Time}, &call, sizeof call).timing;
+  timing.round_trip_us =
+      std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+  return timing;
+}
+
+protocol::Timing Runner::time_floor(const Lab& lab, const Case& spec) {
+  const size_t bytes = bytes_moved(lab, spec);
+  protocol::Request request{RequestKind::TimeCopy, 0, 0, bytes / 2};
+  if (lab.floor == Floor::Memset) request = {RequestKind::TimeMemset, 0, 0, bytes};
+  if (lab.floor == Floor::Arithmetic)
+    request = {RequestKind::TimeArithmetic, 0, 0, static_cast<uint64_t>(spec.operations)};
+  if (lab.floor == Floor::Transfer)
+    request = {RequestKind::TimeTransfer, 0, 0, host_bytes(spec, Role::Input),
+               host_bytes(spec, Role::Output)};
+  return ask(Phase::Ours, request).timing;
 }
 
 void Runner::enter(Phase phase) {
   phase_ = phase;
   budget_.spent = 0;
   budget_.seconds = phase <= Phase::Ours ? kOurSeconds : kStudentSeconds;
-  budget_.simulator_seconds = scratch_ ? kGradedSeconds : kSimulatedSeconds;
+  budget_.simulator_seconds = simulator_seconds_;
 }
 
 Reply Runner::ask(Phase phase, const protocol::Request& request, const void* payload, size_t size) {
@@ -179,13 +206,14 @@ void Runner::fail(const ProcessEnd& end) {
   fail_if_explained();
   Outcome outcome;
   const bool out_of_time = end.cause == ProcessEnd::Cause::OutOfTime;
-  if (out_of_time && phase_ == Phase::Running) {
+  if (out_of_time && phase_ == Phase::Running && !simulated()) {
     outcome.add({FindingKind::NoProgress, finding::GpuTimeout{kStudentSeconds}});
   } else if (budget_.simulator_seconds < 0 && scratch_) {
     // An endless kernel is found by its steps. A grade must not hang on this machine's speed.
-    throw Error("its kernels did not end within {} s on this machine's simulator", kGradedSeconds);
+    throw Error("its kernels did not end within {} s on this machine's simulator",
+                simulator_seconds_);
   } else if (budget_.simulator_seconds < 0) {
-    outcome.fail(Verdict::Timeout, {problem::SimulatorTimeout{kSimulatedSeconds}});
+    outcome.fail(Verdict::Timeout, {problem::SimulatorTimeout{simulator_seconds_}});
   } else {
     constexpr std::array kActivities{Activity::BetweenCalls, Activity::BetweenCalls,
                                      Activity::Loading,      Activity::Prepare,
@@ -201,8 +229,9 @@ void Runner::fail(const Reply& reply) {
   if (phase_ == Phase::Starting) throw Error("{}", text);
   if (phase_ == Phase::Loading) throw Error("cannot load the compiled kernel: {}", text);
   if (phase_ == Phase::Ours && reply.error == cudaErrorMemoryAllocation) {
-    throw Error("the {} has too little free memory for this lab. Close other programs that use it",
-                device_.name);
+    throw OutOfDeviceMemory(
+        "the {} has too little free memory for this lab. Close other programs that use it",
+        device_.name);
   }
   fail_if_explained();
   Outcome outcome;
@@ -215,6 +244,9 @@ void Runner::fail(const Reply& reply) {
       break;
     case cudaErrorMisalignedAddress:
       add(FindingKind::Misaligned);
+      break;
+    case cudaErrorLaunchTimeout:  // a GPU that drives a display ends a kernel after a few seconds
+      add(FindingKind::NoProgress);
       break;
     case cudaErrorAssert:
     case cudaErrorLaunchFailure:

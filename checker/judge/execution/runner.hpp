@@ -8,12 +8,19 @@
 #include "judge/execution/simulation.hpp"
 #include "model/protocol/runner_protocol.hpp"
 #include "model/protocol/simulator_hooks.hpp"
+#include "support/error.hpp"
 
 namespace warplab {
 
 // Thrown when the student's code crashes, hangs or leaves a CUDA error. The runner is then useless.
 struct RunnerFailure {
   Outcome outcome;
+};
+
+// The device cannot hold the lab's own buffers.
+class OutOfDeviceMemory : public Error {
+ public:
+  using Error::Error;
 };
 
 struct Device {
@@ -30,35 +37,42 @@ class Runner {
   explicit Runner(const std::optional<SimulatorSetup>& setup = {},
                   const Confinement* sandbox = nullptr);
 
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+  virtual ~Runner() = default;
+
   bool simulated() const { return simulation_.has_value(); }
-  // What the simulator has said since the last call; nothing on a GPU.
-  SimulatorReport simulator_report() {
+  const Device& device() const { return device_; }
+  virtual const std::string& printed() const { return process_->output(); }
+
+  virtual void load(const fs::path& module);
+  virtual uint64_t allocate(size_t size);
+  virtual uint64_t allocate_on_host(size_t size);
+  virtual void release(uint64_t address);
+  virtual void fill(uint64_t address, size_t size, uint8_t value);
+  virtual void write(uint64_t address, const std::vector<uint8_t>& bytes);
+  virtual std::vector<uint8_t> read(uint64_t address, size_t size);
+  virtual void prepare(const protocol::Call& call);
+  virtual void launch(const protocol::Call& call);
+
+  // For the simulator only.
+  virtual void set_launch_options(sim::LaunchOptions options);
+  // Fills an allocation with copies of its first `period` bytes.
+  virtual void repeat(uint64_t address, size_t period);
+  std::optional<SourceLine> last_store(uint64_t address);
+  // What the simulator has said since the last call. On a GPU, that is nothing.
+  virtual SimulatorReport simulator_report() {
     return simulation_ ? simulation_->read() : SimulatorReport();
   }
-  // For the simulator only.
-  void set_launch_options(sim::LaunchOptions options);
-  std::optional<SourceLine> last_store(uint64_t address);
+  // What the last launch() moved.
+  const sim::Transfers& transfers() const { return transfers_; }
+  std::string take_recording() { return simulation_ ? simulation_->take_recording() : ""; }
+  void replay(const protocol::Call& call, const std::string& recording);
 
-  const Device& device() const { return device_; }
-  const std::string& printed() const { return process_->output(); }
-
-  void load(const fs::path& module);
-  // Needed before anything is timed.
+  // For a GPU only. The stopwatch must be loaded first.
   void load_stopwatch(const fs::path& module);
-  uint64_t allocate(size_t size);
-  void release(uint64_t address);
-  void fill(uint64_t address, size_t size, uint8_t value);
-  void write(uint64_t address, const std::vector<uint8_t>& bytes);
-  // Fills `size` bytes with copies of their first `period`.
-  void repeat(uint64_t address, size_t size, size_t period);
-  std::vector<uint8_t> read(uint64_t address, size_t size);
-
-  void prepare(const protocol::Call& call);
-  void launch(const protocol::Call& call);
-  // The bytes that the last launch() copied from the device to the host. For the simulator only.
-  uint64_t downloaded() const { return downloaded_; }
   protocol::Timing time(const protocol::Call& call);
-  protocol::Timing time_floor(Floor floor, size_t bytes_moved);
+  protocol::Timing time_floor(const Lab& lab, const Case& spec);
 
  private:
   // What the runner is doing, for the message if it fails.
@@ -81,7 +95,8 @@ class Runner {
   Device device_;
   Phase phase_ = Phase::Starting;
   TimeBudget budget_;
-  uint64_t downloaded_ = 0;
+  double simulator_seconds_ = 0;  // for the kernels of one call
+  sim::Transfers transfers_;
 };
 
 }  // namespace warplab

@@ -38,6 +38,13 @@ Simulation::Simulation(const SimulatorSetup& setup, Command& command, const Conf
   variables[sim::kLibraryPathsVariable] =
       join({(course_folder() / "common/").string(), (checker_folder() / "runner/").string()}, "\n");
   variables[sim::kDebugPtxVariable] = join({setup.debug_ptx.begin(), setup.debug_ptx.end()}, "\n");
+  if (setup.records) {
+    recording_ = Descriptor(memfd_create("warplab-recording", MFD_CLOEXEC));
+    if (fcntl(recording_.get(), F_SETFL, O_APPEND) != 0)
+      throw Error("cannot make the simulator's recording: {}", std::strerror(errno));
+  }
+  variables[sim::kRecordingVariable] = setup.records ? pass(recording_) : "";
+  variables[sim::kFatBinaryVariable] = setup.fat_binary;
   variables[sim::kCountVariable] = setup.count ? "1" : "";
   variables[sim::kRunDebugBuildVariable] = setup.run_debug_build ? "1" : "";
   if (setup.stall_limit) variables[sim::kStallLimitVariable] = std::to_string(*setup.stall_limit);
@@ -46,6 +53,13 @@ Simulation::Simulation(const SimulatorSetup& setup, Command& command, const Conf
 bool Simulation::busy() const {
   char flag = 0;
   return pread(file_.get(), &flag, 1, 0) == 1 && flag == sim::kBusy;
+}
+
+std::string Simulation::take_recording() {
+  std::string recording = read_file(fmt::format("/proc/self/fd/{}", recording_.get()));
+  if (ftruncate(recording_.get(), 0) != 0)
+    throw Error("cannot empty the simulator's recording: {}", std::strerror(errno));
+  return recording;
 }
 
 SimulatorReport Simulation::read() {

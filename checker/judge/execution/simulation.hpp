@@ -14,6 +14,9 @@ struct SimulatorSetup {
   std::optional<uint64_t> stall_limit;
   bool count = false;
   bool run_debug_build = false;
+  bool records = false;
+  fs::path fat_binary;           // for a process that replays another's recording
+  bool whole_benchmark = false;  // its kernels get far more time
 };
 
 class Simulation {
@@ -26,11 +29,13 @@ class Simulation {
 
   // All that is new since the last call.
   SimulatorReport read();
+  std::string take_recording();
 
  private:
   const Confinement* sandbox_;
   Descriptor file_;
   Descriptor folder_;
+  Descriptor recording_;
   size_t position_ = 1;
 };
 

@@ -26,6 +26,7 @@ void SimulatorReport::add(SimulatorMessage message) {
   if (auto* skipped = std::get_if<note::DebugBuildNotRun>(&message)) notes.emplace_back(*skipped);
   if (auto* store = std::get_if<LastStore>(&message)) last_store = store->place;
   if (auto* launch = std::get_if<LaunchProfile>(&message)) launches.push_back(std::move(*launch));
+  if (auto* sample = std::get_if<SampledLaunch>(&message)) samples.push_back(std::move(*sample));
 }
 
 void SimulatorReport::forget_hidden_files(const Confinement& sandbox) {

@@ -15,6 +15,7 @@ struct SimulatorReport {
   std::optional<SourceLine> last_store;
   std::vector<Note> notes;
   Profiles launches;
+  std::vector<SampledLaunch> samples;
 
   void add(SimulatorMessage message);
 

@@ -16,9 +16,19 @@ int exit_code_of(Verdict verdict) {
   return verdict == Verdict::Unsupported ? 2 : 1;
 }
 
+bool CheckResult::meets_every_target() const {
+  return std::all_of(targets.begin(), targets.end(),
+                     [](const TargetResult& target) { return target.met(); });
+}
+
 bool CheckResult::complete() const {
-  const auto met = [](const TargetResult& target) { return target.met(); };
-  return verdict == Verdict::Correct && std::all_of(targets.begin(), targets.end(), met);
+  return verdict == Verdict::Correct && meets_every_target() && is_fast_enough();
+}
+
+bool CheckResult::targets_earn_points() const {
+  // A first step may meet one target and gain little or nothing, but it is not much slower.
+  constexpr double kShareForSomeTargets = 0.7;
+  return speedup_for_targets >= (meets_every_target() ? 1 : kShareForSomeTargets) * speedup_needed;
 }
 
 void Outcome::add(Finding finding) {

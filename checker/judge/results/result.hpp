@@ -63,7 +63,9 @@ struct CheckResult : Outcome {
   std::string device_name;
   uint64_t seed = 0;
   int cases = 0;
-  int cases_passed = 0;
+
+  bool fails_only_when_repeated = false;  // the first failure is in a later launch of a case
+  bool fails_only_when_large = false;     // on a benchmark, or at one of the lab's limits
   Diagnostics diagnostics;
   std::optional<Mismatch> mismatch;           // the smallest failing case
   std::optional<Mismatch> clearest_mismatch;  // the one to draw
@@ -75,7 +77,15 @@ struct CheckResult : Outcome {
   std::string estimated_for;              // the name of the device profile
   std::vector<Speed> speeds;              // the headline benchmark first
 
+  // On the headline benchmark, estimated for an H100. It is 0 if there is no estimate.
+  double speedup_for_targets = 0;
+  double speedup_needed = 0;  // or 0 if no target is met, since it then does not matter
+
+  bool meets_every_target() const;
+  bool is_fast_enough() const { return speedup_for_targets >= speedup_needed; }
   bool complete() const;
+  // Counters are worth no points if the kernel's speed shows that they miss its real cost.
+  bool targets_earn_points() const;
   // Within 10% of the reference.
   bool meets_stretch_goal() const {
     return !speeds.empty() && 1.1 * speeds[0].speedup_vs_reference >= 1;

@@ -1,6 +1,7 @@
 #include "judge/results/speed.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace warplab {
 namespace {
@@ -33,17 +34,26 @@ double unseen_time(const Timings& timings) {
       each(timings, [](const auto& timing, size_t) { return timing.wall_us - timing.event_us; }));
 }
 
-}  // namespace
-
-size_t bytes_moved(const Lab& lab, const Case& spec) {
-  size_t bytes = 0;
-  for (const Buffer& buffer : spec.buffers) {
-    if (buffer.role == Role::Output || (buffer.role == Role::Input && lab.floor == Floor::Copy)) {
-      bytes += static_cast<size_t>(buffer.row_bytes()) * buffer.shape.rows();
-    }
-  }
-  return bytes;
+// Time that passed on the checker's clock and not between the events. Delays only ever add to it,
+// so a low quantile is steadier than the median.
+double unreported_time(const Timings& timings) {
+  std::vector<double> gaps = each(
+      timings, [](const auto& timing, size_t) { return timing.round_trip_us - timing.event_us; });
+  return quantile(gaps, 0.25);
 }
+
+// The student's process reports its own times, and could lie. A request to it must take no longer,
+// beyond the time that it reports, than one to the reference's process does.
+void confirm_times(Timings& timings, const Timings& reference, Speed& speed) {
+  constexpr double kSlackUs = 40;
+  const double usual = unreported_time(reference);
+  const double excess = unreported_time(timings) - usual;
+  if (excess <= kSlackUs + 0.05 * median_time(timings)) return;
+  for (protocol::Timing& timing : timings) timing.event_us += excess;
+  speed.notes.emplace_back(note::TimeNotConfirmed{excess});
+}
+
+}  // namespace
 
 double median(std::vector<double> values) { return quantile(values, 0.5); }
 
@@ -63,6 +73,12 @@ Speed measured_speed(const std::string& name, size_t bytes, const Timings& stude
   speed.floor_us = median_time(floor);
 
   Timings timings = student;
+  for (protocol::Timing& timing : timings) {
+    constexpr double kShortestUs = 1;  // even an empty kernel takes longer
+    for (double* time : {&timing.event_us, &timing.wall_us}) {
+      if (!std::isfinite(*time) || *time < kShortestUs) *time = kShortestUs;
+    }
+  }
   const double usual = unseen_time(reference);
   const double unseen = unseen_time(timings) - usual;
   const bool impossible = speed.floor_us > kImpossibleShareOfFloor * median_time(timings);
@@ -71,6 +87,7 @@ Speed measured_speed(const std::string& name, size_t bytes, const Timings& stude
       timing.event_us = std::max(timing.event_us, timing.wall_us - usual);
     speed.notes.emplace_back(note::WorkOutsideStream{unseen});
   }
+  confirm_times(timings, reference, speed);
   const auto held =
       std::count_if(timings.begin(), timings.end(), [](const auto& timing) { return timing.held; });
   if (2 * static_cast<size_t>(held) < timings.size()) {

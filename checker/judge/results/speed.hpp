@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "judge/results/floor.hpp"
 #include "model/findings/note.hpp"
 #include "model/lab/lab.hpp"
 #include "model/protocol/runner_protocol.hpp"
@@ -29,8 +30,6 @@ struct Speed {
 
 // One kernel's runs, one per round.
 using Timings = std::vector<protocol::Timing>;
-
-size_t bytes_moved(const Lab& lab, const Case& spec);
 
 double median(std::vector<double> values);
 double median_time(const Timings& timings);

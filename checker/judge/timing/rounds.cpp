@@ -19,9 +19,11 @@ static_assert(kWarmUpRounds + kRounds <= Dataset::kSpareRows);
 
 // Checks a few rows of the output, chosen at random.
 std::optional<Comparison> spot_check(const Lab& lab, DeviceCase& run, int shift, Random& random) {
-  for (int i = 0; i < kRowsChecked; ++i) {
-    const int row = random.integer(0, run.data().spec().output().shape.rows() - 1);
-    if (auto wrong = compare(lab.oracle, run.data(), shift, run.output(row, 1))) return wrong;
+  const Oracle oracle = oracle_for(lab, run.data(), shift);
+  const int rows = run.data().spec().output().shape.rows();
+  for (int i = 0; i < std::min(kRowsChecked, rows); ++i) {
+    const int row = random.integer(0, rows - 1);
+    if (auto wrong = compare(oracle, run.data(), shift, run.output(row, 1))) return wrong;
   }
   return std::nullopt;
 }
@@ -53,8 +55,7 @@ class RunningBaseline {
 
   protocol::Timing time_floor() {
     protocol::Timing timing;
-    or_throw_error(
-        [&] { timing = runner_.time_floor(lab_.floor, bytes_moved(lab_, data_.spec())); });
+    or_throw_error([&] { timing = runner_.time_floor(lab_, data_.spec()); });
     return timing;
   }
 

@@ -40,6 +40,7 @@ namespace finding {
 // Mistakes that need no details.
 enum class Simple : uint8_t {
   EndlessLoop,
+  TooManySteps,  // the loop may be finite
   AtomicOnLocal,
   FreedTexture,
   NotATexture,
@@ -107,6 +108,7 @@ struct BadFunctionPointer {
 struct StackOverflow {
   std::string function;
   int depth = 0;
+  uint64_t limit_bytes = 0;
 };
 
 // A runtime call that the simulator refused.
@@ -154,14 +156,19 @@ struct WrongOutput {
   std::vector<ErrorPattern> patterns;
 };
 
+// The kernels cannot have written the whole output of a case that is too large to compare.
+struct TooFewStores {
+  uint64_t stored_bytes = 0;
+  uint64_t output_bytes = 0;
+};
+
 }  // namespace finding
 
-using FindingDetails =
-    std::variant<finding::Simple, finding::OutsideArray, finding::WildAddress,
-                 finding::ProtectedStore, finding::Misaligned, finding::Race,
-                 finding::Uninitialized, finding::WrongMask, finding::BadFunctionPointer,
-                 finding::StackOverflow, finding::FailedCall, finding::GpuError,
-                 finding::GpuTimeout, finding::StrayWrite, finding::WrongOutput>;
+using FindingDetails = std::variant<
+    finding::Simple, finding::OutsideArray, finding::WildAddress, finding::ProtectedStore,
+    finding::Misaligned, finding::Race, finding::Uninitialized, finding::WrongMask,
+    finding::BadFunctionPointer, finding::StackOverflow, finding::FailedCall, finding::GpuError,
+    finding::GpuTimeout, finding::StrayWrite, finding::WrongOutput, finding::TooFewStores>;
 
 struct Finding {
   FindingKind kind = FindingKind::OutOfBounds;

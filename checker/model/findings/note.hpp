@@ -2,6 +2,7 @@
 // verdict. report/words/note_words.cpp writes the sentences.
 #pragma once
 
+#include <optional>
 #include "model/findings/finding.hpp"
 #include "model/findings/problem.hpp"
 
@@ -14,6 +15,7 @@ enum class Simple : uint8_t {
   ReferenceForOtherCuda,
   LaunchWaitsForDevice,
   FasterThanFloor,
+  FasterThanEstimate,
   TimedOneAfterAnother,
   NppNotInstalled,
   PythonNotInstalled,
@@ -36,19 +38,23 @@ struct NotFullyChecked {
 
 // The counters would not show what the job costs.
 struct TargetsNotCounted {
-  enum class Reason : uint8_t { HostDoesTheWork, OneBlockDoesTheWork };
+  enum class Reason : uint8_t { HostDoesTheWork, OneBlockDoesTheWork, DependsOnTheData };
   Reason reason = Reason::HostDoesTheWork;
   std::string case_name;
 };
 
-// Sampling a benchmark failed. With neither a finding nor a problem, it launched no kernel.
+// Sampling a benchmark failed. With no problem, it launched no kernel.
 struct NoEstimate {
   std::string case_name;
-  std::optional<Finding> finding;
   std::optional<Problem> problem;
 };
 
 struct WorkOutsideStream {
+  double microseconds = 0;
+};
+
+// The checker's own clock saw that much more time pass than the student's process reported.
+struct TimeNotConfirmed {
   double microseconds = 0;
 };
 
@@ -72,9 +78,9 @@ struct CheckedTheStarter {
 
 }  // namespace note
 
-using Note =
-    std::variant<note::Simple, note::DebugBuildNotRun, note::NoGpu, note::NotFullyChecked,
-                 note::TargetsNotCounted, note::NoEstimate, note::WorkOutsideStream, note::NoisyGpu,
-                 note::PeerNotTimed, note::NotRecorded, note::CheckedTheStarter>;
+using Note = std::variant<note::Simple, note::DebugBuildNotRun, note::NoGpu, note::NotFullyChecked,
+                          note::TargetsNotCounted, note::NoEstimate, note::WorkOutsideStream,
+                          note::TimeNotConfirmed, note::NoisyGpu, note::PeerNotTimed,
+                          note::NotRecorded, note::CheckedTheStarter>;
 
 }  // namespace warplab

@@ -30,6 +30,7 @@ struct Feature {
     DeviceHeap,  // unsupported only in the run of a -G build, which must be undone
     TooManyAccesses,
     TooMuchData,
+    Replay,  // the recording of what the host code did makes no sense
   };
 
   Kind kind = Kind::Instruction;

@@ -107,6 +107,12 @@ Estimate estimate(const LaunchProfile& launch, const DeviceProfile& device) {
           {dram, l2, l1, issue, texture, atomics, block_rate, latency, device.launch_us}};
 }
 
+double arithmetic_floor_us(double operations, const DeviceProfile& device) {
+  const double warp_instructions = operations / 2 / 32;
+  return device.launch_us +
+         warp_instructions * device.float_cycles / device.spec.multiprocessors / device.clock_mhz;
+}
+
 double floor_estimate_us(double bytes_read, double bytes_written, const DeviceProfile& device) {
   const double stores = bytes_written / 32 / device.l2_store_sectors_per_us;
   const double first_load = bytes_read > 0 ? device.dram_latency_cycles : 0;

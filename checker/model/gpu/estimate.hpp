@@ -31,6 +31,11 @@ struct Estimate {
 Estimate estimate(const LaunchProfile& launch, const DeviceProfile& device);
 // Of launches that are queued one after another.
 Estimate estimate(const Profiles& launches, const DeviceProfile& device);
+// A rough rate for copies between the host and the device, in each direction.
+constexpr double kBusBytesPerUs = 25e3;
+
+// Of that many operations on floats, done as multiply-adds.
+double arithmetic_floor_us(double operations, const DeviceProfile& device);
 // Of a plain copy or memset.
 double floor_estimate_us(double bytes_read, double bytes_written, const DeviceProfile& device);
 

@@ -29,6 +29,7 @@ struct CheckSettings {
   size_t memory_mb = 4096;
   size_t disk_mb = 512;
   int seconds = 900;
+  bool thorough = false;
 };
 
 struct SlurmSettings {

@@ -1,13 +1,9 @@
 #include "model/lab/case.hpp"
 
 #include <fmt/format.h>
+#include <memory>
 
 namespace warplab {
-
-int size_of(Element element) {
-  if (element == Element::U8) return 1;
-  return element == Element::F64 ? 8 : 4;
-}
 
 std::string Shape::name() const {
   return depth == 1 ? fmt::format("{}×{}", width, height)
@@ -24,6 +20,15 @@ Fill random_reals(double low, double high) {
 
 Buffer input(std::string name, Element element, Shape shape, Fill fill, int channels) {
   return {std::move(name), Role::Input, element, shape, std::move(fill), channels};
+}
+
+Buffer input(std::string name, Element element, std::vector<double> values) {
+  const Shape shape{static_cast<int>(values.size())};
+  const auto shared = std::make_shared<const std::vector<double>>(std::move(values));
+  Buffer buffer = input(std::move(name), element, shape,
+                        [shared](Position at, Random&) { return (*shared)[at.x]; });
+  buffer.positional = true;
+  return buffer;
 }
 
 Buffer scratch(Element element, Shape shape) { return {"scratch", Role::Scratch, element, shape}; }

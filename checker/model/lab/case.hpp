@@ -8,15 +8,14 @@
 #include <type_traits>
 #include <vector>
 
+#include "model/lab/element.hpp"
 #include "model/lab/random.hpp"
 
 namespace warplab {
 
-enum class Element : uint8_t { U8, I32, F32, F64 };
 enum class Role : uint8_t { Input, Scratch, Output };
 
-int size_of(Element element);
-
+// A flat array is Shape{count}, and a single value is Shape{}.
 struct Shape {
   int width = 1;
   int height = 1;
@@ -52,12 +51,19 @@ struct Buffer {
   int row_alignment = 16;
   // Timed runs each see different rows of an input, unless its values depend on their position.
   bool positional = false;
+  // An input that is filled in before `prepare`, and is the same in every launch after it.
+  bool known_to_prepare = false;
+  // It is in ordinary host memory, so the student's code must do the copying.
+  bool on_host = false;
 
   int row_values() const { return shape.width * channels; }
   int row_bytes() const { return row_values() * size_of(element); }
 };
 
 Buffer input(std::string name, Element element, Shape shape, Fill fill, int channels = 1);
+// A flat array of exactly those values, for data with a structure, such as a sparse matrix's
+// indices.
+Buffer input(std::string name, Element element, std::vector<double> values);
 Buffer scratch(Element element, Shape shape);
 Buffer output(Element element, Shape shape, int channels = 1);
 
@@ -84,8 +90,13 @@ struct Case {
   std::string name;
   std::vector<Buffer> buffers;  // in the order that the driver expects; the output is last
   Settings settings;
+  // How large the job is, if its output's cells do not say, as in a sum. Targets count per 32
+  // items.
+  size_t items = 0;
+  double operations = 0;  // on floats, for Floor::Arithmetic. A multiply-add is two
 
   const Buffer& output() const { return buffers.back(); }
+  size_t size() const { return items > 0 ? items : output().shape.cells(); }
 };
 
 constexpr Shape kLargestImage{16384, 16384};

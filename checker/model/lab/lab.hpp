@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <climits>
 #include "model/gpu/counters.hpp"
 #include "model/lab/case.hpp"
 #include "model/lab/photo.hpp"
@@ -16,6 +17,7 @@ struct Inputs {
   struct Rows {
     const uint8_t* first;
     size_t pitch;
+    int period = INT_MAX;  // a large case's rows may repeat, so reach them only through row()
   };
 
   const Case& spec;
@@ -23,7 +25,12 @@ struct Inputs {
 
   template <class T>
   const T* row(int buffer, int index) const {
-    return reinterpret_cast<const T*>(buffers[buffer].first + index * buffers[buffer].pitch);
+    const Rows& rows = buffers[buffer];
+    return reinterpret_cast<const T*>(rows.first + index % rows.period * rows.pitch);
+  }
+  // Any type's value as a double, which is the way to read halves.
+  double value(int buffer, int index, int row_index = 0) const {
+    return load_element(spec.buffers[buffer].element, row<uint8_t>(buffer, row_index), index);
   }
   const Shape& shape(int buffer) const { return spec.buffers[buffer].shape; }
 };
@@ -37,8 +44,22 @@ struct ExpectedRow {
 // Called from several threads, for any rows in any order.
 using Oracle = std::function<void(const Inputs&, int row, ExpectedRow&)>;
 
-// What the job cannot beat: a copy of its inputs' and output's bytes, or a memset of its output.
-enum class Floor : uint8_t { Copy, Memset };
+// For outputs whose rows depend on one another. It gets all the rows at once, one after another.
+using WholeOracle = std::function<void(const Inputs&, ExpectedRow&)>;
+
+// What the job cannot beat.
+enum class Floor : uint8_t {
+  Copy,        // of its inputs' and output's bytes
+  Memset,      // of its output
+  Arithmetic,  // Case::operations, at the GPU's peak rate
+  Transfer,    // of its host buffers over PCIe, both ways at once
+};
+
+// One of the sizes in a lab's contract, such as the width, and the largest that it may be.
+struct SizeLimit {
+  std::string name;
+  int largest;
+};
 
 // What the reference must reach on an H100. Zero asks nothing.
 struct ReferenceGoal {
@@ -68,6 +89,12 @@ struct Lab {
   std::vector<Target> targets;
   std::function<Case(const Photo&, Random&)> photo_case;  // if the lab has a picture to show
   Oracle oracle;
+  WholeOracle whole_oracle;  // instead of `oracle`
+  // The checker adds a thin case that reaches each limit, and one that reaches them all. It asks
+  // `cases_of_size` for them, with the limits as the width, height and depth.
+  std::vector<SizeLimit> limits;
+  // It asks this instead, if the sizes are not the output's. There is one size per limit.
+  std::function<std::vector<Case>(const std::vector<int>& sizes, Random&)> cases_with_sizes;
   Floor floor = Floor::Copy;
   ReferenceGoal goal;
 };

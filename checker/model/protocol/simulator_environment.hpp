@@ -8,6 +8,12 @@ namespace warplab::sim {
 constexpr const char* kReportVariable = "WARPLAB_SIM_REPORT";
 constexpr char kBusy = '1';
 
+// The number of an open file, to which the device's operations are appended.
+constexpr const char* kRecordingVariable = "WARPLAB_SIM_RECORDING";
+
+// For a process that replays a recording: the file with the program's device code.
+constexpr const char* kFatBinaryVariable = "WARPLAB_SIM_FAT_BINARY";
+
 // The exit status when a kernel is endless, or something is unsupported.
 constexpr int kGaveUp = 99;
 

@@ -66,13 +66,14 @@ WARPLAB_JSON_FIELDS(Race, type, other_type, between)
 WARPLAB_JSON_FIELDS(Uninitialized, source, use, used_at, source_lane)
 WARPLAB_JSON_FIELDS(WrongMask, reason, mask, lane)
 WARPLAB_JSON_FIELDS(BadFunctionPointer, address)
-WARPLAB_JSON_FIELDS(StackOverflow, function, depth)
+WARPLAB_JSON_FIELDS(StackOverflow, function, depth, limit_bytes)
 WARPLAB_JSON_FIELDS(FailedCall, call, error, rule, numbers, side, symbol)
 // The simulator never sends these.
 WARPLAB_JSON_FIELDS(GpuError, cuda_message)
 WARPLAB_JSON_FIELDS(GpuTimeout, seconds)
 WARPLAB_JSON_FIELDS(StrayWrite, buffer)
 WARPLAB_JSON_FIELDS(WrongOutput, case_name)
+WARPLAB_JSON_FIELDS(TooFewStores, stored_bytes)
 }  // namespace finding
 
 namespace problem {
@@ -87,6 +88,8 @@ WARPLAB_JSON_FIELDS(DebugBuildNotRun, kernel, feature)
 WARPLAB_JSON_FIELDS(Finding, kind, details, file, line, count, kernel, memory, thread, other)
 WARPLAB_JSON_FIELDS(ProvisionalFinding, finding)
 WARPLAB_JSON_FIELDS(LastStore, place)
+WARPLAB_JSON_FIELDS(SampledAllocation, address, size, loaded, most_stored, stored_ranges)
+WARPLAB_JSON_FIELDS(SampledLaunch, all_blocks_ran, read_true_values, work, allocations)
 
 void to_json(Json& json, const Counters& counters) {
   for (const CounterField& field : kCounterFields) json.push_back(counters.*field.value);

@@ -21,9 +21,27 @@ struct LastStore {
   SourceLine place;
 };
 
+// What a sample of a launch's blocks did to one allocation.
+struct SampledAllocation {
+  uint64_t address = 0;
+  uint64_t size = 0;
+  double loaded = 0;       // bytes that the whole grid would load, estimated
+  double most_stored = 0;  // and the most that it could plausibly store
+  // If the allocation remembers stores: the offsets at which some stored ranges begin and end.
+  std::vector<std::array<uint64_t, 2>> stored_ranges;
+};
+
+struct SampledLaunch {
+  bool all_blocks_ran = false;
+  // No earlier launch or skipped block could have changed what the sampled blocks read.
+  bool read_true_values = false;
+  double work = 0;  // of the whole grid, estimated
+  std::vector<SampledAllocation> allocations;
+};
+
 using SimulatorMessage =
     std::variant<Finding, ProvisionalFinding, problem::Unsupported, problem::Stopped,
-                 note::DebugBuildNotRun, LastStore, LaunchProfile>;
+                 note::DebugBuildNotRun, LastStore, LaunchProfile, SampledLaunch>;
 
 // The results have no newline.
 std::string encode_message(const SimulatorMessage& message);

@@ -87,6 +87,7 @@ Json result_json(const CheckResult& result) {
             {"stretch_goal", result.meets_stretch_goal()},
             {"causes", Json::array()},
             {"complete", result.complete()},
+            {"fast_enough", result.speedup_needed > 0 ? Json(result.is_fast_enough()) : Json()},
             {"speed", nullptr},
             {"also", Json::array()},
             {"notes", notes_words(result.notes)}};

@@ -48,6 +48,14 @@ std::string reset_text(const LabName& lab, const std::optional<fs::path>& backup
                      backup ? " Your work is in " + display_path(*backup) : "");
 }
 
+std::string new_lab_text(const LabName& lab) {
+  return fmt::format(
+      "Made {} and {}, with a lab in them that works as it stands.\n"
+      "Try it with `{}`. docs/adding-a-lab.md says what each file is for.\n",
+      printable(display_path(lab_folder(lab))), printable(display_path(solution_folder(lab))),
+      command_text("check " + short_name(lab.name)));
+}
+
 std::string list_text(const std::vector<LabStatus>& statuses, const Style& style) {
   std::string text;
   for (const LabStatus& status : statuses) {

@@ -16,6 +16,7 @@ namespace warplab {
 
 std::string start_text(const LabName& lab, bool created);
 std::string reset_text(const LabName& lab, const std::optional<fs::path>& backup);
+std::string new_lab_text(const LabName& lab);
 std::string list_text(const std::vector<LabStatus>& statuses, const Style& style);
 // `level` counts from 1.
 std::string hint_text(const CheckResult& result, const std::optional<HintTopic>& topic,

@@ -169,6 +169,8 @@ std::string targets_text(const CheckResult& result, const Style& style) {
   for (const TargetResult& target : result.targets) {
     text += fmt::format("  {} {}\n", style.tick(target.met()), target_words(target));
   }
+  if (!result.targets_earn_points())
+    text += fmt::format("  {} {}\n", style.tick(false), speed_requirement_words(result));
   if (!result.speeds.empty())
     text += fmt::format("  {} stretch goal: within 10% of the reference{}\n",
                         result.meets_stretch_goal() ? style.tick(true) : "·",

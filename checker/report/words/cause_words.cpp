@@ -326,6 +326,13 @@ std::string target_name(const TargetResult& target) {
   return fmt::format("no more than {:g} {}", target.limit, target.what);
 }
 
+std::string speed_requirement_words(const CheckResult& result) {
+  return fmt::format(
+      "at least {:.2f}× as fast as the starter on the benchmark (yours: {})", result.speedup_needed,
+      result.speedup_for_targets > 0 ? fmt::format("{:.2f}×", result.speedup_for_targets)
+                                     : "no estimate");
+}
+
 std::string target_words(const TargetResult& target) {
   return fmt::format("{} (yours: {:.3g})", target_name(target), target.value.value_or(0));
 }

@@ -27,7 +27,9 @@ std::string summary_words(const Explanation& explanation, const std::string& dev
 
 // "no more than 38 instructions per pixel".
 std::string target_name(const TargetResult& target);
-// The same, with the kernel's own figure.
+// What `complete` needs besides the targets, with the kernel's own figure.
+std::string speed_requirement_words(const CheckResult& result);
+// A target's name, with the kernel's own figure.
 std::string target_words(const TargetResult& target);
 
 }  // namespace warplab

@@ -46,6 +46,10 @@ class FindingWriter {
       case finding::Simple::EndlessLoop:
         return "is still in this loop after hundreds of millions of steps. Check that the loop's "
                "condition can become false, and that what it waits for can happen";
+      case finding::Simple::TooManySteps:
+        return "is still in this loop when its block has used all the steps that a lab allows. If "
+               "the "
+               "loop does end, spread its work over more threads and blocks";
       case finding::Simple::AtomicOnLocal:
         return "applies an atomic to a local variable. Atomics work on global and shared memory "
                "only";
@@ -182,8 +186,18 @@ class FindingWriter {
   }
 
   std::string operator()(const finding::StackOverflow& overflow) const {
-    return fmt::format("overflows its stack in `{}`, {} calls deep. Check that the recursion ends",
-                       overflow.function, overflow.depth);
+    return fmt::format(
+        "overflows its stack of {} bytes in `{}`, {} calls deep. Check that the recursion ends. If "
+        "it "
+        "does, use a loop, or raise cudaLimitStackSize with cudaDeviceSetLimit",
+        overflow.limit_bytes, overflow.function, overflow.depth);
+  }
+
+  std::string operator()(const finding::TooFewStores& stores) const {
+    return fmt::format(
+        "the kernels store only {} of the output's {} bytes. Check that the grid, or a loop in the "
+        "kernel, covers all of it",
+        stores.stored_bytes, stores.output_bytes);
   }
 
   std::string operator()(const finding::FailedCall& call) const { return failed_call_words(call); }
@@ -192,6 +206,7 @@ class FindingWriter {
     const char* meaning = "A runtime call failed";
     if (finding_.kind == FindingKind::OutOfBounds)
       meaning = "A kernel read or wrote far outside its buffers";
+    if (finding_.kind == FindingKind::NoProgress) meaning = "A kernel did not end in time";
     if (finding_.kind == FindingKind::Misaligned)
       meaning = "An access of N bytes must start at a multiple of N";
     if (finding_.kind == FindingKind::InvalidLaunch)

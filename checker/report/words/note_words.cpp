@@ -6,7 +6,6 @@
 
 #include "model/lab/catalog.hpp"
 #include "report/words/basic_words.hpp"
-#include "report/words/finding_words.hpp"
 #include "report/words/problem_words.hpp"
 
 namespace warplab {
@@ -27,6 +26,8 @@ struct NoteWriter {
         return "This time is well past the floor, and no kernel that moves all the data can be "
                "that "
                "fast. Do not trust it.";
+      case note::Simple::FasterThanEstimate:
+        return "This time is far better than the kernel's counters can explain. Do not trust it.";
       case note::Simple::TimedOneAfterAnother:
         return "This GPU takes only one process at a time, so the kernels were timed one after "
                "another instead of in turns. A change in its clock speed would affect the ratios.";
@@ -57,15 +58,16 @@ struct NoteWriter {
 
   std::string operator()(const note::TargetsNotCounted& why) const {
     if (why.reason == note::TargetsNotCounted::Reason::HostDoesTheWork)
-      return "No target is met, since the host does the work. launch() must leave it to kernels.";
+      return "No target is met, since the host does the work on the case " + why.case_name +
+             ". launch() must leave it to kernels.";
+    if (why.reason == note::TargetsNotCounted::Reason::DependsOnTheData)
+      return "No target is met, since the kernel is efficient only on the usual data of the case " +
+             why.case_name + ".";
     return "No target is met, since one block does all of a kernel's work on the case " +
            why.case_name + ". Spread the work over many blocks.";
   }
 
   std::string operator()(const note::NoEstimate& why) const {
-    if (why.finding)
-      return "There is no estimate, since the full size fails: " + finding_words(*why.finding) +
-             ".";
     if (why.problem) return "There is no estimate for the full size. " + problem_words(why.problem);
     return "There is no estimate, since no kernel is launched for " + why.case_name + ".";
   }
@@ -75,6 +77,13 @@ struct NoteWriter {
         "About {:.0f} µs of work ran outside the default stream or on the host, so the "
         "time runs from the call of launch() until the whole device was idle.",
         work.microseconds);
+  }
+
+  std::string operator()(const note::TimeNotConfirmed& time) const {
+    return fmt::format(
+        "The checker's own clock saw about {:.0f} µs more pass than the kernel's process reported, "
+        "so that was added to the time.",
+        time.microseconds);
   }
 
   std::string operator()(const note::NoisyGpu& noise) const {

@@ -144,6 +144,8 @@ std::string feature_words(const Feature& feature) {
       return "malloc or free";
     case Feature::Kind::TooManyAccesses:
       return "a launch with over 130 million memory instructions to check for races";
+    case Feature::Kind::Replay:
+      return "what this host code does, which could not be replayed in a trusted process";
     case Feature::Kind::TooMuchData:
       break;
   }

@@ -75,6 +75,8 @@ void emit_comparison(Decoder& d, const CompareMode& mode, Reg result, Reg a, Reg
   Op& op = d.emit(run, {result}, {a, b},
                   mode.type.is_float() && mode.type.wide() ? Unit::Double : Unit::Logic);
   op.mode = pack(mode);
+  if (!mode.type.is_half())
+    op.form = mode.type.is_float() ? Form::CompareFloats : Form::CompareIntegers;
 }
 
 uint32_t both(uint32_t a, uint32_t b) { return a & b; }

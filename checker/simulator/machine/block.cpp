@@ -41,6 +41,7 @@ void Block::start(uint64_t index) {
   if (!shared_origins_.empty()) shared_origins_.clear();
   barriers_ = {};
   work_ = work_at_progress_ = 0;
+  watches_loops_ = false;
   next_progress_check_ = kWorkBetweenChecks;
   ordering_.start_block(index);
   notify(&Observer::on_block_start);
@@ -95,10 +96,28 @@ Region* Block::global_region(uint64_t address, uint64_t bytes) {
 void Block::check_progress(Warp& warp, const Op& op) {
   next_progress_check_ = work_ + kWorkBetweenChecks;
   if (work_ > launch_.options().block_budget) throw Fault{Fault::OverBudget};
-  if (launch_.may_continue(work_, work_ - work_at_progress_)) return;
-  report(warp, first_lane(warp.active()), FindingKind::NoProgress, warp.site_of(op),
-         [&](LaunchFinding& finding) { finding.details = finding::Simple::EndlessLoop; });
-  throw Fault{Fault::Endless};
+  launch_.stop_if_abandoned();
+  const auto stop = [&](finding::Simple why) {
+    report(warp, first_lane(warp.active()), FindingKind::NoProgress, warp.site_of(op),
+           [&](LaunchFinding& finding) { finding.details = why; });
+    throw Fault{Fault::Endless};
+  };
+  if (launch_.is_past_work_limit(work_)) stop(finding::Simple::TooManySteps);
+
+  // The loops are watched for the last quarter of the time that a block may go without progress.
+  constexpr double kLongestLoop = 400;  // in such quarters
+  const double stalled = launch_.share_of_stall_limit(work_ - work_at_progress_);
+  const bool watch = stalled >= 0.75;
+  if (std::exchange(watches_loops_, watch) != watch) {
+    for (Warp& each : warps_) watch ? each.loop_watch().start() : each.loop_watch().reset();
+  }
+  if (stalled < 1) return;
+  const auto will_end = [](Warp& each) {
+    return each.loop_watch().finds_an_end_within(kLongestLoop);
+  };
+  if (program().debug || std::none_of(warps_.begin(), warps_.end(), will_end))
+    stop(finding::Simple::EndlessLoop);
+  note_progress();
 }
 
 }  // namespace warplab::sim

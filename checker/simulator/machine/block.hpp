@@ -96,6 +96,7 @@ class Block {
   uint64_t work_ = 0;
   uint64_t work_at_progress_ = 0;
   uint64_t next_progress_check_ = 0;
+  bool watches_loops_ = false;
 };
 
 }  // namespace warplab::sim

@@ -27,7 +27,8 @@ struct LaunchFinding {
   std::optional<ThreadAtSite> other;
   std::optional<ArrayOffset> memory;
   uint64_t count = 0;
-  Site excusable_load = 0;  // see Findings::excuse_load
+  Site excusable_load = 0;   // see Findings::excuse_load
+  bool provisional = false;  // it counts only if something goes wrong later
 };
 
 // Keeps one finding per kind and line.

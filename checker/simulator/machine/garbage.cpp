@@ -200,10 +200,21 @@ bool GarbageTracker::check_escape(const Op& op, const Origin& origin, const Regi
   // A mere copy may be of a struct's padding, unless the target holds only numbers. Even then, its
   // own bytes may be put back, by a thread that changes part of a word.
   const bool put_back = origin.source == Source::Global && target.holds(origin.address, 1);
-  const bool into_numbers = target.holds_only_numbers && !put_back;
+  const bool into_numbers = target.stored_garbage != StoredGarbage::MayBePadding && !put_back;
   if (!origin.computed && !(origin.through_shared && origin.whole) && !into_numbers) return false;
-  report(op, origin, Use::Store);
-  return true;
+  if (target.stored_garbage != StoredGarbage::IsHarmless || origin.source == Source::Shuffle) {
+    report(op, origin, Use::Store);
+    return true;
+  }
+  // If the garbage is used later, this is the line to fix. The made-up second site keeps it apart
+  // from a real finding at the same line.
+  Block& block = warp_.block();
+  if (LaunchFinding* finding = block.launch().note_finding(
+          FindingKind::Uninitialized, origin.site, ~Site{0}, block.index(), origin.thread)) {
+    describe(*finding, op, origin, Use::Store);
+    finding->provisional = true;
+  }
+  return false;
 }
 
 void GarbageTracker::report(const Op& op, const Origin& origin, Use use) {
@@ -215,12 +226,17 @@ void GarbageTracker::report(const Op& op, const Origin& origin, Use use) {
       origin.source == Source::Shuffle ? FindingKind::WarpMask : FindingKind::Uninitialized;
   LaunchFinding* finding =
       block.launch().note_finding(kind, origin.site, 0, block.index(), origin.thread);
-  if (finding == nullptr) return;
-  finding->details = finding::Uninitialized{
+  if (finding != nullptr) describe(*finding, op, origin, use);
+}
+
+void GarbageTracker::describe(LaunchFinding& finding, const Op& op, const Origin& origin,
+                              Use use) const {
+  Block& block = warp_.block();
+  finding.details = finding::Uninitialized{
       origin.source, use, block.program().sites[warp_.site_of(op)],
       origin.source == Source::Shuffle ? static_cast<int>(origin.address) : 0};
   if (const Region* region = region_read(block, origin))
-    finding->memory = offset_in(*region, origin.address, 0);
+    finding.memory = offset_in(*region, origin.address, 0);
 }
 
 }  // namespace warplab::sim

@@ -14,6 +14,7 @@
 namespace warplab::sim {
 
 struct Exchange;
+struct LaunchFinding;
 struct Region;
 
 class GarbageTracker {
@@ -48,6 +49,7 @@ class GarbageTracker {
   void report(const Op& op, const Origin& origin, Use use);
 
  private:
+  void describe(LaunchFinding& finding, const Op& op, const Origin& origin, Use use) const;
   struct Details {
     PerLane<uint64_t> bits;
     PerLane<Origin> origin;

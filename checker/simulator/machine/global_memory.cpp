@@ -4,7 +4,10 @@
 
 #include <cstdlib>
 
+#include <unistd.h>
+#include <numeric>
 #include "simulator/program/program.hpp"
+#include "support/files.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -34,6 +37,23 @@ ZeroedMemory::ZeroedMemory(size_t size) {
   if (memory != MAP_FAILED) memory_ = {static_cast<uint8_t*>(memory), Release{size}};
 }
 
+void ZeroedMemory::repeat(size_t period, size_t size) {
+  constexpr size_t kSmallestPiece = 2 << 20;
+  const size_t piece = round_up(kSmallestPiece, std::lcm<size_t>(period, sysconf(_SC_PAGESIZE)));
+  const size_t copied = std::min(piece, size);
+  for (size_t at = period; at < copied; at += period)
+    std::memcpy(get() + at, get(), std::min(period, copied - at));
+  if (copied == size) return;
+
+  const Descriptor file(memfd_create("warplab-piece", MFD_CLOEXEC));
+  if (write(file.get(), get(), piece) != static_cast<ssize_t>(piece)) throw std::bad_alloc();
+  for (size_t at = piece; at < size; at += piece) {
+    if (mmap(get() + at, std::min(piece, size - at), PROT_READ | PROT_WRITE,
+             MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file.get(), 0) == MAP_FAILED)
+      throw std::bad_alloc();
+  }
+}
+
 void ZeroedMemory::Release::operator()(uint8_t* memory) const {
   if (size < kWorthMapping) {
     std::free(memory);
@@ -57,7 +77,13 @@ Region* GlobalMemory::allocate(uint64_t size, Kind kind) {
   region.written = allocation.written.get();
   // What the host stores directly cannot be seen, and variables start as zeros.
   region.all_written = on_host || kind == Kind::Variable || kind == Kind::Constant;
-  if (on_host) {
+  if (on_host && !planned_addresses_.empty()) {
+    region.base = planned_addresses_.front();
+    planned_addresses_.pop_front();
+    if (!is_unused_host_range(region.base, size)) return nullptr;
+    allocations_.erase(allocations_.lower_bound(region.base),
+                       allocations_.lower_bound(region.base + size));
+  } else if (on_host) {
     const auto start = reinterpret_cast<uint64_t>(region.data);
     region.base = round_up(start + kHostGap, kHostGap);
     region.data += region.base - start;
@@ -69,19 +95,45 @@ Region* GlobalMemory::allocate(uint64_t size, Kind kind) {
   }
   if (takes_device_memory(kind)) bytes_used_ += round_up(size, kAlignment);
   const uint64_t base = region.base;
-  return &(allocations_[base] = std::move(allocation)).region;
+  Region* made = &(allocations_[base] = std::move(allocation)).region;
+  if (on_host) host_regions_.push_back(made);
+  return made;
+}
+
+void GlobalMemory::plan_host_addresses(const std::vector<uint64_t>& addresses) {
+  planned_addresses_.assign(addresses.begin(), addresses.end());
+}
+
+bool GlobalMemory::is_unused_host_range(uint64_t base, uint64_t size) const {
+  constexpr uint64_t kEndOfDeviceAddresses = 0x5000'0000'0000;
+  const auto overlaps = [&](uint64_t begin, uint64_t end) {
+    return base < end && begin < base + size;
+  };
+  const auto taken = [&](const Region* other) {
+    return overlaps(other->base, other->base + other->size);
+  };
+  return size > 0 && base + size > base && !overlaps(kSharedWindow, kEndOfDeviceAddresses) &&
+         std::none_of(host_regions_.begin(), host_regions_.end(), taken);
+}
+
+void GlobalMemory::repeat(Region& region, uint64_t period) {
+  allocations_.at(region.base).data.repeat(period, region.size);
+  region.all_written = true;
 }
 
 Region* GlobalMemory::register_host(void* memory, uint64_t size) {
   const auto base = reinterpret_cast<uint64_t>(memory);
   allocations_[base] = {{Kind::Registered, base, size, static_cast<uint8_t*>(memory)}};
   allocations_[base].region.all_written = true;
-  return &allocations_[base].region;
+  allocations_[base].region.serial = ++allocations_made_ << 32U;
+  return host_regions_.emplace_back(&allocations_[base].region);
 }
 
 void GlobalMemory::release(Region& region) {
   if (takes_device_memory(region.kind)) bytes_used_ -= round_up(region.size, kAlignment);
   region.freed = true;
+  host_regions_.erase(std::remove(host_regions_.begin(), host_regions_.end(), &region),
+                      host_regions_.end());
   region.last_store = nullptr;
   Allocation& allocation = allocations_.at(region.base);
   allocation.data = ZeroedMemory();

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 
+#include <deque>
 #include "simulator/machine/region.hpp"
 
 namespace warplab::sim {
@@ -17,6 +18,8 @@ class ZeroedMemory {
   explicit ZeroedMemory(size_t size);
 
   uint8_t* get() const { return memory_.get(); }
+  // Fills it with copies of its first `period` bytes. Large memory maps one copy many times over.
+  void repeat(size_t period, size_t size);
 
  private:
   struct Release {
@@ -33,6 +36,10 @@ class GlobalMemory {
   // Null if the device is full. The host cannot follow the address, unless the kind says it can.
   Region* allocate(uint64_t size, Region::Kind kind);
   Region* register_host(void* memory, uint64_t size);
+  // Makes the next allocations that the host can reach take these addresses, as they did in the
+  // process that is being replayed.
+  void plan_host_addresses(const std::vector<uint64_t>& addresses);
+  void repeat(Region& region, uint64_t period);
   void release(Region& region);
   // Everything that the program allocated, which is what has a `find_name`.
   void release_all();
@@ -42,6 +49,8 @@ class GlobalMemory {
   // The region, live or freed, that a stray address most likely came from, or null.
   const Region* nearest(uint64_t address) const;
 
+  // The live regions that the host can reach.
+  const std::vector<Region*>& host_regions() const { return host_regions_; }
   uint64_t bytes_free() const;
 
  private:
@@ -51,7 +60,11 @@ class GlobalMemory {
     ZeroedMemory written;
   };
 
+  bool is_unused_host_range(uint64_t base, uint64_t size) const;
+
   uint64_t capacity_;
+  std::deque<uint64_t> planned_addresses_;
+  std::vector<Region*> host_regions_;
   std::map<uint64_t, Allocation> allocations_;
   uint64_t next_address_ = 0x2000'0000'0000;
   uint64_t bytes_used_ = 0;

@@ -131,13 +131,23 @@ LaunchFinding* Launch::note_finding(FindingKind kind, Site site, Site other, uin
   return findings_.add(kind, {site, block, thread}, other);
 }
 
-bool Launch::may_continue(uint64_t work, uint64_t work_without_progress) {
+void Launch::stop_if_abandoned() const {
   if (abandoned_) throw Abandoned{};
-  // In parallel, give up sooner: the whole wait would have to be made again in order.
-  // So does the run of a -G build, whose verdict on progress is not used.
-  const uint64_t factor = (parallel_ ? 4 : 1) * (program_.debug ? 8 : 1);
-  if (device_.block_work_limit > 0 && work * factor >= device_.block_work_limit) return false;
-  return work_without_progress * std::max(waiting_blocks_, factor) < device_.stall_limit;
+}
+
+// In parallel, give up sooner, since the whole wait would have to be made again in order. So does
+// the run of a -G build, whose verdict on progress is not used.
+uint64_t Launch::limit_divisor() const {
+  return uint64_t{parallel_ ? 4U : 1U} * (program_.debug ? 8 : 1);
+}
+
+bool Launch::is_past_work_limit(uint64_t work) const {
+  return device_.block_work_limit > 0 && work * limit_divisor() >= device_.block_work_limit;
+}
+
+double Launch::share_of_stall_limit(uint64_t work_without_progress) const {
+  return static_cast<double>(work_without_progress * std::max(waiting_blocks_, limit_divisor())) /
+         static_cast<double>(device_.stall_limit);
 }
 
 void Launch::print(uint64_t block, const std::string& text) {

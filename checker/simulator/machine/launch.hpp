@@ -92,6 +92,7 @@ struct Retry {
 
 struct Device {
   static constexpr uint64_t kUsualHeapSize = 8 << 20;
+  static constexpr uint64_t kUsualStackSize = 1024;
 
   explicit Device(const DeviceSpec& limits) : spec(limits), memory(limits.memory_bytes) {}
 
@@ -100,8 +101,9 @@ struct Device {
   std::map<uint64_t, Texture> textures;
   uint64_t heap_size = kUsualHeapSize;
   uint64_t heap_used = 0;
-  uint64_t stall_limit = 0;       // see simulator_environment.hpp
-  uint64_t block_work_limit = 0;  // see simulator_hooks.hpp
+  uint64_t stack_size = kUsualStackSize;  // per thread
+  uint64_t stall_limit = 0;               // see simulator_environment.hpp
+  uint64_t block_work_limit = 0;          // see simulator_hooks.hpp
   int host_threads = 1;
 };
 
@@ -139,7 +141,11 @@ class Launch {
 
   // Null if that line has such a finding already.
   LaunchFinding* note_finding(FindingKind kind, Site site, Site other, uint64_t block, int thread);
-  bool may_continue(uint64_t work, uint64_t work_without_progress);
+  // Throws if another host thread has ended the attempt.
+  void stop_if_abandoned() const;
+  // These two take the work of one block.
+  bool is_past_work_limit(uint64_t work) const;
+  double share_of_stall_limit(uint64_t work_without_progress) const;
   void print(uint64_t block, const std::string& text);
 
   ThreadLocation location_of(const ThreadAtSite& thread) const;
@@ -148,6 +154,7 @@ class Launch {
   std::vector<OpCount> op_counts() const;
 
  private:
+  uint64_t limit_divisor() const;
   Block& add_block();
   uint64_t block_at(uint64_t position) const {
     return sample_.empty() ? position : sample_[position];

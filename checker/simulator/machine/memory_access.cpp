@@ -159,11 +159,16 @@ void keep_for_undo(Block& block, const Access& access) {
 
 // Garbage that is stored leaves the memory as good as unwritten.
 void store_garbage(Warp& warp, const Access& access, const Payload& payload, int lane) {
-  const Region& region = access.region;
+  Region& region = access.region;
   const bool shared = region.kind == Region::Kind::Shared;
   if (!shared && warp.garbage().check_escape(*access.request.op, payload.origin[lane], region))
     return;
-  if (region.all_written) return;
+  if (region.all_written) {
+    if (region.stored_garbage != StoredGarbage::IsHarmless) return;
+    warp.block().launch().require_order();
+    std::memset(region.written, 1, region.size);
+    region.all_written = false;
+  }
   for_lanes(payload.garbage_bytes[lane], [&](int byte) {
     const uint64_t offset = access.offset(lane) + byte;
     region.written[offset] = 0;

@@ -6,6 +6,7 @@
 #include <functional>
 #include <string>
 
+#include "model/protocol/simulator_hooks.hpp"
 #include "simulator/program/program.hpp"
 
 namespace warplab::sim {
@@ -31,12 +32,13 @@ struct Region {
   uint8_t* written = nullptr;  // a byte for each, non-zero once it has been given a value
   bool all_written = false;    // then `written` is not kept up
   bool freed = false;
+  bool incomplete = false;     // only a sample of the blocks that write it have run
   uint64_t serial = 0;         // unlike a host address, the same in every run
   uint32_t shared_offset = 0;  // in the block's shared memory
 
-  // Rules that are stricter than CUDA's own. See AllocationRules in simulator_hooks.hpp.
+  // Rules that differ from CUDA's own. See AllocationRules in simulator_hooks.hpp.
   bool read_only = false;
-  bool holds_only_numbers = false;
+  StoredGarbage stored_garbage = StoredGarbage::MayBePadding;
   bool remembers_stores = false;
   uint32_t pitch = 0;
   uint32_t row_bytes = 0;  // the rest of each row must not be written

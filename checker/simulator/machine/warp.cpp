@@ -78,6 +78,7 @@ void Warp::start() {
   pending_copies_.clear();
   poll_ = clock_reads_ = clock_skew_ = 0;
   garbage_.reset();
+  loop_watch_.reset();
   enter(program_.routines[0], alive_, -1);
 }
 
@@ -217,6 +218,7 @@ void Warp::run_path() {
     op_counts[pc] += one;
     active_ = op.guard == kNoReg ? on_path : guarded_lanes(op, on_path);
     if (active_ != 0 && op.flow == Flow::Next) {
+      if (loop_watch_.is_on()) loop_watch_.note(*this, op);
       if (garbage_.any() && op.spread != Spread::Own) {
         garbage_.run(op);
       } else {

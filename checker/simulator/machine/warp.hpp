@@ -7,6 +7,7 @@
 #include "simulator/machine/garbage.hpp"
 #include "simulator/machine/lanes.hpp"
 #include "simulator/machine/local_memory.hpp"
+#include "simulator/machine/loop_watch.hpp"
 
 namespace warplab::sim {
 
@@ -107,6 +108,7 @@ class Warp {
 
   LocalMemory& local() { return local_; }
   GarbageTracker& garbage() { return garbage_; }
+  LoopWatch& loop_watch() { return loop_watch_; }
   Exchange& exchange() { return exchange_; }
   std::deque<PendingCopy>& pending_copies() { return pending_copies_; }
   uint64_t& copy_groups() { return copy_groups_; }
@@ -141,6 +143,7 @@ class Warp {
   void enter(const Routine& routine, Mask lanes, int parent);
   void call(const Op& op);
   void return_to_caller();
+  bool overflows_stack(const Routine& callee) const;
   const Routine& callee_at(uint64_t address, const Op& op, int lane);
 
   // warp_collectives.cpp
@@ -168,6 +171,7 @@ class Warp {
 
   LocalMemory local_;
   GarbageTracker garbage_;
+  LoopWatch loop_watch_;
   Exchange exchange_{};
   std::deque<PendingCopy> pending_copies_;
   uint64_t copy_groups_ = 0;

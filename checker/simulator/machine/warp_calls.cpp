@@ -57,6 +57,20 @@ const Routine& Warp::callee_at(uint64_t address, const Op& op, int lane) {
   throw Fault{Fault::InvalidPc};
 }
 
+// CUDA makes the stack large enough for any calls but recursive ones. How much a call really takes
+// is up to ptxas, so this counts the least that it can: the local arrays and a return address.
+bool Warp::overflows_stack(const Routine& callee) const {
+  constexpr uint64_t kSmallestFrame = 16;
+  uint64_t bytes = callee.local_bytes;
+  bool recursive = false;
+  for (int outer = frame_; outer >= 0; outer = frames_[outer].parent) {
+    const bool same = frames_[outer].routine == &callee;
+    bytes += frames_[outer].routine->local_bytes + (same ? kSmallestFrame : 0);
+    recursive |= same;
+  }
+  return recursive && !program_.debug && bytes > block_.launch().device().stack_size;
+}
+
 void Warp::call(const Op& op) {
   const Call& call = call_of(op);
   const int lane = first_lane(active_);
@@ -71,9 +85,12 @@ void Warp::call(const Op& op) {
   }
   const uint32_t caller_base = frame_base();
   const uint32_t base = caller_base + frames_[frame_].routine->frame_size;
-  if (frames_[frame_].depth >= kDeepestCall || base + callee.frame_size > kStackSize) {
+  const bool overflows = overflows_stack(callee);
+  if (overflows || frames_[frame_].depth >= kDeepestCall || base + callee.frame_size > kStackSize) {
     block_.report(*this, lane, FindingKind::OutOfBounds, site_of(op), [&](LaunchFinding& finding) {
-      finding.details = finding::StackOverflow{callee.name, frames_[frame_].depth};
+      finding.details =
+          finding::StackOverflow{callee.name, frames_[frame_].depth,
+                                 overflows ? block_.launch().device().stack_size : kStackSize};
     });
     throw Fault{Fault::IllegalAddress};
   }

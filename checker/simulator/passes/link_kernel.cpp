@@ -38,6 +38,8 @@ Program link_kernel(const Library& library, const LoadedModule& module,
     Routine& routine = program.routines[i];
     routine.name = readable_name(function->name);
     routine.address = home->addresses.at(function->name);
+    for (const ptx::Variable& variable : function->variables)
+      routine.local_bytes += variable.space == "local" ? variable.size : 0;
     append_routine(linker, routine,
                    Decoder(linker, *home, *function, routine).decode(decode_instruction));
   }

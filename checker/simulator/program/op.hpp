@@ -92,6 +92,8 @@ enum class Form : uint8_t {
   Atomic,
   Fence,
   Shuffle,
+  CompareIntegers,
+  CompareFloats,  // of 32 or 64 bits
 };
 
 struct Op {

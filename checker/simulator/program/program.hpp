@@ -49,6 +49,7 @@ struct Routine {
   Span slots;
   std::vector<bool> wide_slots;  // which of them begin a 64-bit register
   uint32_t frame_size = 0;
+  uint64_t local_bytes = 0;      // of its variables that are not in registers
   std::vector<Span> parameters;  // a kernel's are in its parameter block, the others' in the frame
   std::vector<Span> results;
   std::vector<Span> addressable;  // the parts of the frame that a pointer may reach

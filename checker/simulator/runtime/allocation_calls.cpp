@@ -35,7 +35,7 @@ cudaError_t release(const char* name, void* pointer, std::initializer_list<Memor
     const bool fits = region != nullptr && region->base == address && region->find_name &&
                       std::count(kinds.begin(), kinds.end(), region->kind) > 0;
     require(fits, cudaErrorInvalidValue, if_other_kind);
-    context.device.memory.release(*region);
+    context.release(*region);
   });
 }
 
@@ -102,9 +102,10 @@ cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned /*flags*/) {
     require(pointer != nullptr && size > 0, cudaErrorInvalidValue, ApiRule::NothingToRegister);
     require(region_at(context, pointer) == nullptr, cudaErrorHostMemoryAlreadyRegistered,
             ApiRule::AlreadyRegistered);
-    context.device.memory.register_host(pointer, size)->find_name = [] {
-      return ArrayName{ArrayName::Kind::RegisteredHost};
-    };
+    context.limit_transfer(size);
+    Region& region = *context.device.memory.register_host(pointer, size);
+    region.find_name = [] { return ArrayName{ArrayName::Kind::RegisteredHost}; };
+    context.recorder.allocation(region);
   });
 }
 
@@ -113,7 +114,7 @@ cudaError_t cudaHostUnregister(void* pointer) {
     Region* region = region_at(context, pointer);
     require(region != nullptr && region->kind == Memory::Registered,
             cudaErrorHostMemoryNotRegistered, ApiRule::NotRegistered);
-    context.device.memory.release(*region);
+    context.release(*region);
   });
 }
 

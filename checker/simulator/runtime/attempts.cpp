@@ -11,12 +11,15 @@ Run run(Job job) {
     Run attempt{
         job.checks_races ? std::make_shared<GlobalShadow>() : nullptr,
         job.counts ? std::make_unique<Profiler>() : nullptr,
+        job.notes_traffic ? std::make_unique<SampleTraffic>() : nullptr,
         std::make_unique<Launch>(job.device, job.program, job.shape, job.arguments, options)};
     attempt.launch->make_observers = [shadow = attempt.shadow.get(),
-                                      profiler = attempt.profiler.get()](Block& block) {
+                                      profiler = attempt.profiler.get(),
+                                      traffic = attempt.traffic.get()](Block& block) {
       Launch::Observers observers;
       if (shadow != nullptr) observers.push_back(make_race_check(block, *shadow));
       if (profiler != nullptr) profiler->attach(block, observers);
+      if (traffic != nullptr) traffic->attach(block, observers);
       return observers;
     };
     try {
@@ -40,9 +43,11 @@ Run run(Job job) {
 }
 
 // Each axis steps by its own irrational share, so that no period of the grid is met.
-std::vector<uint64_t> sample_of(const Dim3& grid) {
+std::vector<uint64_t> sample_of(const Dim3& grid, const Sampling& sampling) {
   constexpr int kMost = 256;
   std::vector<uint64_t> blocks;
+  if (sampling.ends_first) blocks.push_back(grid.count() - 1);
+  if (sampling.ends_first && grid.count() > 1) blocks.push_back(0);
   for (int i = 0; i < kMost; ++i) {
     const auto along = [&](uint32_t size, double step) {
       return static_cast<uint64_t>(std::fmod(0.4 + i * step, 1) * size);

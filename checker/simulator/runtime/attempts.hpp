@@ -3,6 +3,7 @@
 
 #include "simulator/observers/counters/profiler.hpp"
 #include "simulator/observers/races/shadow.hpp"
+#include "simulator/observers/sampling/traffic.hpp"
 
 namespace warplab::sim {
 
@@ -13,6 +14,7 @@ struct Job {
   Region& arguments;
   bool checks_races = true;
   bool counts = false;
+  bool notes_traffic = false;
   AttemptOptions options;
   std::vector<uint64_t> sample;  // the blocks to run; none for all
 };
@@ -20,6 +22,7 @@ struct Job {
 struct Run {
   std::shared_ptr<GlobalShadow> shadow;
   std::unique_ptr<Profiler> profiler;
+  std::unique_ptr<SampleTraffic> traffic;
   std::unique_ptr<Launch> launch;
   std::optional<Fault> fault;
 };
@@ -28,6 +31,6 @@ struct Run {
 Run run(Job job);
 
 // Blocks from all over a grid, in an order of which any first part is spread evenly.
-std::vector<uint64_t> sample_of(const Dim3& grid);
+std::vector<uint64_t> sample_of(const Dim3& grid, const Sampling& sampling);
 
 }  // namespace warplab::sim

@@ -91,20 +91,20 @@ Stream Context::check_stream(cudaStream_t stream) {
   return bit_cast<uint64_t>(stream) > kLastBuiltIn ? streams.at(stream) : Stream();
 }
 
-Region& Context::allocate(uint64_t size, Region::Kind kind) {
-  Region* region = device.memory.allocate(size, kind);
-  require(region != nullptr, cudaErrorMemoryAllocation, ApiRule::OutOfMemory, size,
-          device.memory.bytes_free());
-  region->find_name = [stack = CallStack::here()] { return stack.allocation_name(); };
-  return *region;
+void Context::limit_transfer(uint64_t bytes) const {
+  if (bytes <= launch_options.sampling.largest_transfer) return;
+  send_message(problem::Stopped{problem::Stopped::Reason::SampleFailed});
+  give_up();
 }
 
 void Context::reset() {
+  recorder.add({Operation::Kind::Reset});
   flush_printed();
   device.memory.release_all();
   device.textures.clear();
   device.heap_size = Device::kUsualHeapSize;
   device.heap_used = 0;
+  device.stack_size = Device::kUsualStackSize;
   limits.clear();
   modules.initialise_variables();
   streams.clear();

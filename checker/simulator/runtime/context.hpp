@@ -10,7 +10,9 @@
 #include "model/protocol/simulator_hooks.hpp"
 #include "simulator/machine/lanes.hpp"
 #include "simulator/machine/launch.hpp"
+#include "simulator/runtime/host_memory.hpp"
 #include "simulator/runtime/modules.hpp"
+#include "simulator/runtime/recording.hpp"
 
 namespace warplab::sim {
 
@@ -82,6 +84,16 @@ struct Array {
   size_t rows() const { return std::max<size_t>(extent.height, 1); }
 };
 
+// One end of a copy.
+struct Bytes {
+  uint8_t* data;
+  Region* region = nullptr;  // null for ordinary host memory
+
+  uint64_t offset() const { return data - region->data; }
+  uint64_t address() const { return region->base + offset(); }
+  bool on_device() const { return region != nullptr && !region->host_can_reach(); }
+};
+
 struct Context {
   Context();
 
@@ -89,19 +101,30 @@ struct Context {
   void synchronise();
   // Refuses a stream that does not exist.
   Stream check_stream(cudaStream_t stream);
+  // In a sampled run, ends the process if the host is about to work on that many bytes.
+  void limit_transfer(uint64_t bytes) const;
+
+  // The device's operations, which are recorded. Their arguments must be valid.
   Region& allocate(uint64_t size, Region::Kind kind);
+  void release(Region& region);
+  void copy(const Bytes& to, const Bytes& from, uint64_t size);
+  void fill(const Bytes& to, uint8_t value, uint64_t size);
+  void set_limit(cudaLimit limit, size_t value);
   void reset();
 
   Device device{h100_profile().spec};
-  Modules modules{device.memory};
+  Recorder recorder;
+  HostMemory host_memory;
+  Modules modules{device.memory, recorder};
   Handles<cudaStream_t, Stream> streams{ApiRule::UnknownStream};
   Handles<cudaEvent_t, Event> events{ApiRule::UnknownEvent};
   Handles<cudaArray_t, Array> arrays{ApiRule::UnknownArray};
   std::map<cudaTextureObject_t, std::pair<cudaResourceDesc, cudaTextureDesc>> texture_descriptions;
   std::map<cudaLimit, size_t> limits;
   unsigned flags = cudaDeviceMapHost;
-  double clock_us = 0;      // an estimate of the time that the device's work would have taken
-  uint64_t downloaded = 0;  // bytes, from the device to the host
+  double clock_us = 0;  // an estimate of the time that the device's work would have taken
+  Transfers transfers;
+  bool host_has_incomplete_data = false;  // it has seen what only a sample of blocks computed
   LaunchOptions launch_options;
   std::string printed;
   cudaError_t fault = cudaSuccess;  // of a kernel; the host sees it when it next waits

@@ -1,4 +1,5 @@
 // Every copy and fill is one of a box: rows of bytes, in slices.
+#include "model/gpu/estimate.hpp"
 #include "simulator/runtime/context.hpp"
 
 using namespace warplab;
@@ -7,7 +8,7 @@ using namespace warplab::sim;
 namespace {
 
 // Rough rates, for the clock that events read.
-constexpr double kBusBytesPerUs = 25e3;
+
 constexpr double kDeviceBytesPerUs = 1.4e6;
 constexpr double kStartUs = 2;
 
@@ -20,8 +21,11 @@ struct End {
 
   uint64_t offset_of(size_t y, size_t z) const { return (z * rows + y) * pitch; }
   uint64_t within(uint64_t offset) const { return address - region->base + offset; }
-  uint8_t* bytes(uint64_t offset) const {
-    return region != nullptr ? region->data + within(offset) : bit_cast<uint8_t*>(address + offset);
+  Bytes bytes(size_t y, size_t z) const {
+    const uint64_t offset = offset_of(y, z);
+    return {
+        region != nullptr ? region->data + within(offset) : bit_cast<uint8_t*>(address + offset),
+        region};
   }
   bool on_device() const { return region != nullptr && !region->host_can_reach(); }
 };
@@ -59,18 +63,6 @@ void for_rows(const cudaExtent& box, Work work) {
   }
 }
 
-void copy_row(const End& to, uint64_t to_offset, const End& from, uint64_t from_offset,
-              size_t size) {
-  std::memmove(to.bytes(to_offset), from.bytes(from_offset), size);
-  if (to.region == nullptr || to.region->all_written) return;
-  if (from.region == nullptr || from.region->all_written) {
-    to.region->mark_written(to.within(to_offset), size);
-  } else {
-    std::memmove(to.region->written + to.within(to_offset),
-                 from.region->written + from.within(from_offset), size);
-  }
-}
-
 void copy(Context& context, End to, End from, const cudaExtent& box, cudaMemcpyKind kind) {
   require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault,
           cudaErrorInvalidMemcpyDirection, ApiRule::UnknownDirection);
@@ -82,11 +74,11 @@ void copy(Context& context, End to, End from, const cudaExtent& box, cudaMemcpyK
       cudaErrorInvalidMemcpyDirection, ApiRule::WrongDirection);
   locate(context, to, box, CopySide::Target, to_device);
   locate(context, from, box, CopySide::Source, from_device);
-  for_rows(box, [&](size_t y, size_t z) {
-    copy_row(to, to.offset_of(y, z), from, from.offset_of(y, z), box.width);
-  });
   const size_t bytes = box.width * box.height * box.depth;
-  if (from.on_device() && !to.on_device()) context.downloaded += bytes;
+  context.limit_transfer(bytes);
+  const HostMemory::DeviceAccess access(context);
+  for_rows(box,
+           [&](size_t y, size_t z) { context.copy(to.bytes(y, z), from.bytes(y, z), box.width); });
   context.clock_us +=
       kStartUs + static_cast<double>(bytes) /
                      (to.on_device() && from.on_device() ? kDeviceBytesPerUs : kBusBytesPerUs);
@@ -118,10 +110,9 @@ cudaError_t fill(const char* name, cudaStream_t stream, End to, int value, const
     require(box.height * box.depth == 1 || box.width <= to.pitch, cudaErrorInvalidValue,
             ApiRule::FillPitchBelowWidth);
     locate(context, to, box, CopySide::Target, true);
-    for_rows(box, [&](size_t y, size_t z) {
-      std::memset(to.bytes(to.offset_of(y, z)), value, box.width);
-      to.region->mark_written(to.within(to.offset_of(y, z)), box.width);
-    });
+    context.limit_transfer(box.width * box.height * box.depth);
+    const HostMemory::DeviceAccess access(context);
+    for_rows(box, [&](size_t y, size_t z) { context.fill(to.bytes(y, z), value, box.width); });
     context.clock_us += kStartUs + static_cast<double>(box.width * box.height * box.depth) /
                                        (2 * kDeviceBytesPerUs);
   });

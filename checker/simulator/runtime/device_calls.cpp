@@ -158,15 +158,12 @@ cudaError_t cudaGetDeviceFlags(unsigned* flags) {
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-  return call(__func__, [&](Context& context) {
-    context.limits[limit] = value;
-    if (limit == cudaLimitMallocHeapSize) context.device.heap_size = value;
-  });
+  return call(__func__, [&](Context& context) { context.set_limit(limit, value); });
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
   return call(__func__, [&](Context& context) {
-    context.limits.insert({{cudaLimitStackSize, 1024},
+    context.limits.insert({{cudaLimitStackSize, context.device.stack_size},
                            {cudaLimitPrintfFifoSize, 8650752},
                            {cudaLimitMallocHeapSize, context.device.heap_size}});
     result(value) = context.limits[limit];

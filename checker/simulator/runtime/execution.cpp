@@ -9,8 +9,6 @@ namespace {
 
 // In units of work, of which a simulated instruction is about one.
 constexpr uint64_t kProbeBudget = 200'000;
-constexpr uint64_t kSampleBudget = 1'500'000;
-constexpr uint64_t kLongestSampledBlock = 150'000'000;
 
 // So that a wrong value in an output can be traced to the line that stored it.
 void remember_stores(Launch& launch, const std::shared_ptr<GlobalShadow>& shadow) {
@@ -72,7 +70,7 @@ void report_counts(Context& context, Kernel& kernel, const Run& real, const Read
   constexpr int kLaunchesWithSamples = 16;  // of each kernel; more would only repeat them
   LaunchProfile profile = real.profiler->finish(
       *real.launch, kernel.resources,
-      kernel.launches_counted++ < kLaunchesWithSamples || context.launch_options.sample);
+      kernel.launches_counted++ < kLaunchesWithSamples || context.launch_options.sampling.enabled);
   for (const auto& [region, site] : debug_reads) {
     if (real.profiler->has_read(region) || region->kind == Region::Kind::Variable ||
         !kernel.debug_program)
@@ -95,12 +93,33 @@ void report_findings(const Run& real, const Run& debug_run) {
   std::set<FindingKind> covered{FindingKind::NoProgress};
   for (const LaunchFinding& finding : real.launch->findings().causes()) {
     send_finding(*real.launch, finding);
-    covered.insert(finding.kind);
+    if (!finding.provisional) covered.insert(finding.kind);
   }
   if (!debug_run.launch) return;
   for (const LaunchFinding& finding : debug_run.launch->findings().causes()) {
     if (covered.count(finding.kind) == 0) send_finding(*debug_run.launch, finding);
   }
+}
+
+void report_sample(Context& context, Kernel& kernel, const Run& sample,
+                   const Readers& debug_reads) {
+  SampledLaunch sampled = sample.traffic->finish(*sample.launch);
+  sampled.read_true_values &= !context.host_has_incomplete_data;
+  // A finding may be no more than the effect of values that other blocks would have written.
+  for (const LaunchFinding& finding : sample.launch->findings().causes()) {
+    if (sampled.read_true_values && finding.kind != FindingKind::NoProgress)
+      send_finding(*sample.launch, finding);
+  }
+  if (sample.fault) {
+    using Reason = problem::Stopped::Reason;
+    const bool too_long =
+        sample.fault->cause == Fault::OverBudget || sample.fault->cause == Fault::Endless;
+    send_message(problem::Stopped{too_long ? Reason::BlockTooLong : Reason::SampleFailed,
+                                  kernel.program->name});
+    give_up();
+  }
+  send_message(sampled);
+  if (context.launch_options.count) report_counts(context, kernel, sample, debug_reads);
 }
 
 }  // namespace
@@ -113,10 +132,12 @@ void execute(Context& context, Kernel& kernel, const LaunchShape& shape,
   arguments.all_written = true;
   arguments.name = {ArrayName::Kind::KernelArguments};
   const LaunchOptions options = context.launch_options;
+  const Sampling& sampling = options.sampling;
+  const bool all_blocks = !sampling.enabled || sampling.work == kUnlimitedWork;
   const auto job_for = [&](const Program& build) {
     Job job{context.device, build, shape, arguments};
-    job.checks_races = !options.sample;
-    if (options.sample) job.sample = sample_of(shape.grid);
+    job.checks_races = !sampling.enabled || sampling.ends_first;
+    if (!all_blocks) job.sample = sample_of(shape.grid, sampling);
     return job;
   };
 
@@ -125,24 +146,20 @@ void execute(Context& context, Kernel& kernel, const LaunchShape& shape,
   if (kernel.debug_program) {
     if (options.run_debug_build)
       debug_run = check_debug_build(job_for(*kernel.debug_program), options.debug_work_limit);
-    if (options.count && (kernel.launches_counted == 0 || options.sample))
+    if (options.count && (kernel.launches_counted == 0 || sampling.enabled))
       debug_reads = probe_reads(job_for(*kernel.debug_program));
   }
 
   Job job = job_for(program);
   job.counts = options.count;
-  if (options.sample)
-    job.options = AttemptOptions::with_budget(kSampleBudget, kLongestSampledBlock);
+  job.notes_traffic = sampling.enabled;
+  if (!all_blocks) job.options = AttemptOptions::with_budget(sampling.work, sampling.block_work);
   const Run real = run(job);
-  if (options.sample && real.fault) {
-    using Reason = problem::Stopped::Reason;
-    const bool too_long = real.fault->cause == Fault::OverBudget;
-    send_message(
-        problem::Stopped{too_long ? Reason::BlockTooLong : Reason::SampleFailed, program.name});
+  if (sampling.enabled) {
+    report_sample(context, kernel, real, debug_reads);
     return;
   }
   if (options.count) report_counts(context, kernel, real, real.fault ? Readers() : debug_reads);
-  if (options.sample) return;
   real.launch->undo_log().commit();
   remember_stores(*real.launch, real.shadow);
   report_findings(real, debug_run);

@@ -16,6 +16,7 @@ void set_launch_options(LaunchOptions options) {
   call_despite_faults("", [&](Context& context) {
     context.launch_options = options;
     context.device.block_work_limit = options.block_work_limit;
+    context.host_memory.start_watching();
   });
 }
 
@@ -25,10 +26,12 @@ void set_allocation_rules(uint64_t address, AllocationRules rules) {
     region.pitch = rules.pitch;
     region.row_bytes = rules.writable_row_bytes;
     region.read_only = rules.writable_row_bytes == 0;
-    region.holds_only_numbers = rules.holds_only_numbers;
+    // A sample cannot know which bytes are garbage, so it takes them all to be written.
+    const bool sampled = options.sampling.enabled;
+    region.stored_garbage = sampled ? StoredGarbage::MayBePadding : rules.stored_garbage;
     region.remembers_stores = rules.remember_stores;
-    region.all_written |= options.sample;
-    if (region.read_only || options.sample) return;
+    region.all_written |= sampled;
+    if (region.read_only || sampled) return;
     region.all_written = false;
     std::fill_n(region.written, region.size, 0);
   });
@@ -40,10 +43,35 @@ void report_last_store(uint64_t address) {
   });
 }
 
-uint64_t downloaded() {
-  uint64_t bytes = 0;
-  call_despite_faults("", [&](Context& context) { bytes = context.downloaded; });
-  return bytes;
+Transfers transfers_so_far() {
+  Transfers transfers;
+  call_despite_faults("", [&](Context& context) {
+    context.host_memory.find_host_stores(context);
+    transfers = context.transfers;
+  });
+  return transfers;
+}
+
+void repeat_bytes(uint64_t address, uint64_t period) {
+  call_despite_faults("", [&](Context& context) {
+    if (Region* region = context.device.memory.find(address))
+      context.device.memory.repeat(*region, period);
+  });
+}
+
+void set_recording(bool on) {
+  call_despite_faults("", [&](Context& context) {
+    context.host_memory.find_host_stores(context);
+    context.recorder.set(on);
+  });
+}
+
+void replay_recording(const char* recording, uint64_t size) {
+  call("", [&](Context& context) {
+    // The recording has the host's stores as uploads, which must not count twice.
+    context.host_memory = {};
+    replay(context, {recording, size});
+  });
 }
 
 }  // namespace
@@ -51,4 +79,6 @@ uint64_t downloaded() {
 
 extern "C" const warplab::sim::Hooks warplab_simulator_hooks{
     warplab::sim::set_launch_options, warplab::sim::set_allocation_rules,
-    warplab::sim::report_last_store, warplab::sim::downloaded};
+    warplab::sim::report_last_store,  warplab::sim::transfers_so_far,
+    warplab::sim::repeat_bytes,       warplab::sim::set_recording,
+    warplab::sim::replay_recording};

@@ -56,6 +56,16 @@ void check_launch(const DeviceSpec& spec, const Kernel& kernel, const LaunchShap
 
 }  // namespace
 
+void warplab::sim::launch_kernel(Context& context, Kernel& kernel, const LaunchShape& shape,
+                                 size_t shared_bytes, std::vector<uint8_t> parameters) {
+  check_launch(context.device.spec, kernel, shape, shared_bytes);
+  if (context.fault != cudaSuccess) return;
+  const HostMemory::DeviceAccess access(context);
+  context.transfers.uploaded += parameters.size();
+  context.recorder.launch(kernel.name, shape, parameters);
+  execute(context, kernel, shape, std::move(parameters));
+}
+
 cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments,
                              size_t shared, cudaStream_t stream) {
   return call("", [&](Context& context) {
@@ -63,11 +73,10 @@ cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void**
     const LaunchShape shape{
         {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, static_cast<uint32_t>(shared)};
     context.check_stream(stream);
-    check_launch(context.device.spec, kernel, shape, shared);
     std::vector<uint8_t> parameters(kernel.program->parameter_size);
     for (const Span span : kernel.program->routines[0].parameters)
       std::memcpy(&parameters[span.offset], *arguments++, span.size);
-    if (context.fault == cudaSuccess) execute(context, kernel, shape, std::move(parameters));
+    launch_kernel(context, kernel, shape, shared, std::move(parameters));
   });
 }
 

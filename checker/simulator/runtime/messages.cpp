@@ -34,7 +34,11 @@ void send_finding(const Launch& launch, const LaunchFinding& found) {
   finding.memory = found.memory;
   finding.thread = thread;
   if (found.other) finding.other = launch.location_of(*found.other);
-  send_message(finding);
+  if (found.provisional) {
+    send_message(ProvisionalFinding{finding});
+  } else {
+    send_message(finding);
+  }
 }
 
 void give_up() {

@@ -107,7 +107,14 @@ void Modules::initialise(const Library& library, const LoadedModule& module) {
 
 void Modules::load() {
   const size_t first = std::exchange(loaded_, images_.size());
+  const size_t host_regions = memory_.host_regions().size();
   for (size_t i = first; i < loaded_; ++i) parse(images_[i]);
+  if (first < loaded_) {
+    std::vector<uint64_t> managed;
+    for (size_t i = host_regions; i < memory_.host_regions().size(); ++i)
+      managed.push_back(memory_.host_regions()[i]->base);
+    recorder_.add({Operation::Kind::LoadModule}, bytes_of(managed.data(), managed.size()));
+  }
   for (size_t i = first; i < loaded_; ++i) {
     if (images_[i].debug_module != nullptr) initialise(debug_library_, *images_[i].debug_module);
     if (images_[i].module != nullptr) initialise(library_, *images_[i].module);
@@ -141,6 +148,14 @@ Region* Modules::variable(const void* host_variable) {
   load();
   const auto found = variables_.find(host_variable);
   return found != variables_.end() ? find(found->second) : nullptr;
+}
+
+Kernel* Modules::kernel_named(const std::string& name) {
+  if (images_.empty() || images_[0].module == nullptr) return nullptr;
+  const auto found = images_[0].module->functions.find(name);
+  if (found == images_[0].module->functions.end() || !found->second->is_kernel) return nullptr;
+  add_kernel(found->second, images_[0], name.c_str());
+  return kernel(found->second);
 }
 
 Kernel* Modules::kernel(const void* host_function) {

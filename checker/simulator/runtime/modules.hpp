@@ -8,6 +8,7 @@
 #include "simulator/machine/global_memory.hpp"
 #include "simulator/program/library.hpp"
 #include "simulator/ptx/fat_binary.hpp"
+#include "simulator/runtime/recording.hpp"
 
 namespace warplab::sim {
 
@@ -31,7 +32,7 @@ struct Kernel {
 
 class Modules {
  public:
-  explicit Modules(GlobalMemory& memory) : memory_(memory) {}
+  Modules(GlobalMemory& memory, const Recorder& recorder) : memory_(memory), recorder_(recorder) {}
 
   Image& add_image(const void* fat_binary) { return images_.emplace_back(Image{fat_binary}); }
   void add_kernel(const void* host_function, Image& image, const char* name);
@@ -41,6 +42,10 @@ class Modules {
   // Parses the images that are new, and places their variables.
   void load();
   void initialise_variables();
+
+  bool has_images() const { return !images_.empty(); }
+  // For a replay, in which nothing is registered. Null if the first image has no such kernel.
+  Kernel* kernel_named(const std::string& name);
 
   // Null if nothing was registered at that address.
   Kernel* kernel(const void* host_function);
@@ -59,6 +64,7 @@ class Modules {
   Region* find(const Name& name);
 
   GlobalMemory& memory_;
+  const Recorder& recorder_;
   Library library_;
   Library debug_library_{kFunctionAddresses + kWindowSize};
   std::optional<std::vector<LoadedModule*>> unclaimed_debug_modules_;

@@ -128,7 +128,7 @@ cudaError_t cudaFreeArray(cudaArray_t array) {
   return call(__func__, [&](Context& context) {
     context.synchronise();
     if (array == nullptr) return;
-    context.device.memory.release(*context.arrays.at(array).memory);
+    context.release(*context.arrays.at(array).memory);
     context.arrays.remove(array);
   });
 }
@@ -159,12 +159,16 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResou
     set_sampling(texture, *description);
     result(object) = context.texture_descriptions.size() + 1;
     context.device.textures[*object] = texture;
+    context.recorder.add({Operation::Kind::CreateTexture, *object}, bytes_of(&texture));
     context.texture_descriptions[*object] = {*resource, *description};
   });
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object) {
-  return call(__func__, [&](Context& context) { context.device.textures.erase(object); });
+  return call(__func__, [&](Context& context) {
+    context.recorder.add({Operation::Kind::DestroyTexture, object});
+    context.device.textures.erase(object);
+  });
 }
 
 cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* resource,

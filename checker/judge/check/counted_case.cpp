@@ -1,0 +1,64 @@
+#include "judge/check/counted_case.hpp"
+
+#include <algorithm>
+
+namespace warplab {
+namespace {
+
+using Reason = note::TargetsNotCounted::Reason;
+
+void distrust_counters(Reason reason, const Case& spec, CheckResult& result) {
+  if (!result.counters_unreliable)
+    result.notes.emplace_back(note::TargetsNotCounted{reason, spec.name});
+  result.counters_unreliable = true;
+  for (TargetResult& target : result.targets) target.value.reset();
+}
+
+// Counters say nothing of how much runs at once.
+bool one_block_does_the_work(const Profiles& launches) {
+  const double instructions = total_of(launches).instructions;
+  return std::any_of(launches.begin(), launches.end(), [&](const LaunchProfile& launch) {
+    return launch.blocks() == 1 && 4 * launch.total().instructions > instructions;
+  });
+}
+
+}  // namespace
+
+void check_who_did_the_work(const Case& spec, const CountedLaunch& launch, CheckResult& result) {
+  constexpr uint64_t kSmallDownload = 4096;    // a flag or a sum
+  constexpr uint64_t kSmallUpload = 64 << 10;  // tables, as large as constant memory
+  const bool must_copy = std::any_of(spec.buffers.begin(), spec.buffers.end(),
+                                     [](const Buffer& buffer) { return buffer.on_host; });
+  const bool moves_the_data =
+      launch.transfers.downloaded > kSmallDownload || launch.transfers.uploaded > kSmallUpload;
+  if ((moves_the_data && !must_copy) || total_of(launch.kernels).instructions == 0)
+    distrust_counters(Reason::HostDoesTheWork, spec, result);
+}
+
+void count_targets(const Lab& lab, const CheckOptions& options, CaseChecker& checker,
+                   CheckResult& result) {
+  // The data is always the same, so that the counts are. A submission could have the answer to that
+  // data ready, so it must also do about as well on data from the instructor's seed.
+  constexpr double kMostExtraInstructions = 1.5;
+  const Dataset data = counted_dataset(lab);
+  checker.run_repeatedly(data, options.sandbox != nullptr ? 2 : 1, Random(options.seed));
+  ++result.cases;
+  if (!checker.clean()) return;
+  result.targets_judged = true;
+  result.counted = checker.launches().front().kernels;
+  const Counters total = total_of(result.counted);
+  Counters counts;
+  counts.add(total, 32.0 / static_cast<double>(data.spec().size()));
+  for (size_t i = 0; i < lab.targets.size(); ++i)
+    result.targets[i].value = lab.targets[i].measure(counts);
+
+  for (const CountedLaunch& launch : checker.launches()) {
+    check_who_did_the_work(data.spec(), launch, result);
+    if (total_of(launch.kernels).instructions > kMostExtraInstructions * total.instructions)
+      distrust_counters(Reason::DependsOnTheData, data.spec(), result);
+  }
+  if (one_block_does_the_work(result.counted))
+    distrust_counters(Reason::OneBlockDoesTheWork, data.spec(), result);
+}
+
+}  // namespace warplab

@@ -1,0 +1,111 @@
+#include "judge/check/sampler.hpp"
+
+#include <algorithm>
+
+#include "judge/cases/case_list.hpp"
+#include "judge/check/sample_evidence.hpp"
+#include "judge/execution/replaying_runner.hpp"
+
+namespace warplab {
+namespace {
+
+// In units of work, of which a simulated instruction is about one.
+constexpr uint64_t kBenchmarkWork = 1'500'000;
+constexpr uint64_t kLongestBenchmarkBlock = 150'000'000;
+constexpr uint64_t kLimitWork = 20'000;
+constexpr uint64_t kLongestThinBlock = 40'000'000;
+constexpr uint64_t kLongestHugeBlock = 1'000'000;
+constexpr double kMostWorkForAllBlocks = 1.5e9;
+
+bool ran_out_of_memory(const Finding& finding) {
+  const auto* call = std::get_if<finding::FailedCall>(&finding.details);
+  return call != nullptr && call->rule == ApiRule::OutOfMemory;
+}
+
+void take_failure(const Outcome& failure, Sample& sample) {
+  sample.problem = failure.problem;
+  if (std::none_of(failure.findings.begin(), failure.findings.end(), ran_out_of_memory))
+    sample.findings = failure.findings;
+  const auto* stopped =
+      failure.problem ? std::get_if<problem::Stopped>(&failure.problem->details) : nullptr;
+  sample.is_doubtful =
+      stopped == nullptr || stopped->reason != problem::Stopped::Reason::BlockTooLong;
+}
+
+void weigh_evidence(const Lab& lab, DeviceCase& device_case, const SimulatorReport& report,
+                    Sample& sample) {
+  sample.findings = report.findings;
+  sample.launches = report.launches;
+  for (const SampledLaunch& launch : report.samples) sample.work += launch.work;
+  if (!sample.findings.empty()) return;
+  const SampleEvidence evidence = find_evidence(lab, device_case, report.samples, sample.transfers);
+  sample.is_doubtful = evidence.is_doubtful;
+  if (evidence.finding) sample.findings.push_back(*evidence.finding);
+}
+
+}  // namespace
+
+Sample Sampler::run(const Case& spec, const sim::LaunchOptions& options) {
+  // The oracle of a lab from before `limits` may step from row to row by itself, and so needs them
+  // all.
+  const bool repeats_rows = !kernel_.lab.limits.empty();
+  const Dataset data(spec, Random(1),
+                     repeats_rows ? Dataset::Layout::Sampled : Dataset::Layout::Benchmark);
+  Sample sample{spec};
+  try {
+    if (!runner_) {
+      runner_ = start_simulator(kernel_.setup, kernel_.sandbox);
+      runner_->load(kernel_.module);
+    }
+    runner_->set_launch_options(options);
+    DeviceCase device_case(*runner_, data);
+    SimulatorReport prepared = runner_->simulator_report();
+    device_case.launch();
+    SimulatorReport report = runner_->simulator_report();
+    for (Finding& finding : prepared.findings) report.add(std::move(finding));
+    sample.transfers = runner_->transfers();
+    weigh_evidence(kernel_.lab, device_case, report, sample);
+    device_case.release();
+  } catch (const RunnerFailure& failure) {
+    runner_.reset();
+    take_failure(failure.outcome, sample);
+  }
+  for (Finding& finding : sample.findings) finding.case_name = spec.name;
+  return sample;
+}
+
+Sample Sampler::sample_benchmark(const Case& spec) {
+  sim::LaunchOptions options;
+  options.count = options.sampling.enabled = true;
+  options.sampling.work = kBenchmarkWork;
+  options.sampling.block_work = kLongestBenchmarkBlock;
+  return run(spec, options);
+}
+
+Sample Sampler::sample_limit(const Case& spec) {
+  constexpr uint64_t kLargestTransfer = 64 << 20;
+  sim::LaunchOptions options;
+  options.sampling.enabled = options.sampling.ends_first = true;
+  options.sampling.work = kLimitWork;
+  options.sampling.block_work = kLongestThinBlock;
+  if (can_run_whole(spec)) return run(spec, options);
+
+  options.sampling.block_work = kLongestHugeBlock;
+  options.sampling.largest_transfer = kLargestTransfer;
+  try {
+    Sample sample = run(spec, options);
+    if (sample.is_doubtful && !sample.problem && sample.work <= kMostWorkForAllBlocks) {
+      // A grid that is far too small for the case can be run to its end.
+      options.sampling.ends_first = false;
+      options.sampling.work = sim::kUnlimitedWork;
+      sample = run(spec, options);
+    }
+    sample.is_doubtful = false;  // since nothing more can be done about it
+    return sample;
+  } catch (const OutOfDeviceMemory&) {
+    runner_.reset();  // the machine allows no address space that large
+    return {spec};
+  }
+}
+
+}  // namespace warplab

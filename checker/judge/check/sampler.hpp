@@ -1,0 +1,44 @@
+// Runs a sample of the blocks of a case that is too large to run whole, and judges what it can.
+#pragma once
+
+#include <memory>
+
+#include "judge/execution/runner.hpp"
+
+namespace warplab {
+
+// A student's kernel, built for the simulator.
+struct SimulatedKernel {
+  const Lab& lab;
+  fs::path module;
+  SimulatorSetup setup;
+  const Confinement* sandbox = nullptr;
+};
+
+struct Sample {
+  Case spec;
+  std::vector<Finding> findings;   // these are certain
+  bool is_doubtful = false;        // something looks wrong, and only a whole run can tell
+  std::optional<Problem> problem;  // if the sample could not be finished
+  Profiles launches;               // if it was counted
+  sim::Transfers transfers;
+  double work = 0;  // that all the blocks would do, estimated
+};
+
+class Sampler {
+ public:
+  explicit Sampler(SimulatedKernel kernel) : kernel_(std::move(kernel)) {}
+
+  // Blocks from all over each grid, with their counters.
+  Sample sample_benchmark(const Case& spec);
+  // A few blocks, starting with each grid's last.
+  Sample sample_limit(const Case& spec);
+
+ private:
+  Sample run(const Case& spec, const sim::LaunchOptions& options);
+
+  SimulatedKernel kernel_;
+  std::unique_ptr<Runner> runner_;  // started again after a failure
+};
+
+}  // namespace warplab
