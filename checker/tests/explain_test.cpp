@@ -13,10 +13,6 @@ const Cause* cause_of(const Explanation& explanation, CauseKind kind) {
   return nullptr;
 }
 
-CheckResult check_edited(const Lab& lab, const fs::path& file, const Changes& changes) {
-  return check(lab, load_source(scratch_file("kernel.cu", edited(file, changes))), simulated());
-}
-
 }  // namespace
 
 LADDER_TEST_CASE("each starter's causes include its lesson, at the line that has it") {

@@ -50,6 +50,11 @@ CheckOptions simulated(Timed timed) {
   return options;
 }
 
+CheckResult check_edited(const Lab& lab, const fs::path& file, const Changes& changes,
+                         const CheckOptions& options) {
+  return check(lab, load_source(scratch_file("kernel.cu", edited(file, changes))), options);
+}
+
 std::vector<std::reference_wrapper<const Lab>> labs_under_test() {
   const std::string name = environment("WARPLAB_TEST_LAB");
   if (name.empty()) return all_labs();

@@ -50,6 +50,10 @@ enum class Timed : uint8_t { No, Yes };
 CheckOptions gpu_only(Timed timed = Timed::No);
 CheckOptions simulated(Timed timed = Timed::No);
 
+// The check of a lab's file with changes.
+CheckResult check_edited(const Lab& lab, const fs::path& file, const Changes& changes,
+                         const CheckOptions& options = simulated());
+
 // Every lab, or the one that WARPLAB_TEST_LAB names.
 std::vector<std::reference_wrapper<const Lab>> labs_under_test();
 // A lab's ladder is its starter, its steps and its reference, in that order.

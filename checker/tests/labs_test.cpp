@@ -84,7 +84,8 @@ LONG_TEST_CASE("on the simulator, every known-wrong kernel is rejected") {
 }
 
 LONG_TEST_CASE("correct solutions in other styles pass, and the fast ones meet the targets") {
-  const std::set<std::string> fast{"shuffles.cu", "staged-stores.cu", "block-a-limb.cu"};
+  const std::set<std::string> fast{"shuffles.cu", "transposed.cu", "staged-stores.cu",
+                                   "block-a-limb.cu", "fill-first.cu"};
   const std::vector<Job> jobs = check_each(other_solutions, simulated());
   CHECK(jobs.size() >= 18);
   for (const Job& job : jobs) {

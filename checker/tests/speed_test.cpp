@@ -1,3 +1,4 @@
+#include <cmath>
 #include "report/words/note_words.hpp"
 #include "tests/helpers.hpp"
 
@@ -5,7 +6,7 @@ namespace warplab::testing {
 namespace {
 
 Timings steady(double event_us, double unseen_us = 15, bool held = true) {
-  return Timings(9, {event_us, event_us + unseen_us, held});
+  return Timings(9, {event_us, event_us + unseen_us, held, event_us + unseen_us + 100});
 }
 
 Speed judged(const Timings& student, const Timings& reference = steady(50)) {
@@ -27,8 +28,8 @@ TEST_CASE("a drift that hits both kernels alike leaves the ratio alone") {
   Timings student;
   Timings reference;
   for (const double drift : {1.0, 1.5, 2.0, 1.2, 3.0}) {
-    student.push_back({100 * drift, 100 * drift + 15, true});
-    reference.push_back({50 * drift, 50 * drift + 15, true});
+    student.push_back({100 * drift, 100 * drift + 15, true, 100 * drift + 115});
+    reference.push_back({50 * drift, 50 * drift + 15, true, 50 * drift + 115});
   }
   CHECK(judged(student, reference).speedup_vs_reference == 0.5);
   CHECK(judged(student, reference).spread == 0);
@@ -36,7 +37,7 @@ TEST_CASE("a drift that hits both kernels alike leaves the ratio alone") {
 
 TEST_CASE("noise is reported") {
   Timings student = steady(100);
-  for (size_t i = 0; i < student.size(); i += 2) student[i] = {150, 165, true};
+  for (size_t i = 0; i < student.size(); i += 2) student[i] = {150, 165, true, 265};
   CHECK_CONTAINS(join(notes_words(judged(student).notes), " "), "too noisy");
 }
 
@@ -44,6 +45,15 @@ TEST_CASE("work that the events miss is charged from the host's clock") {
   CHECK(judged(steady(2, 113)).time_us == 100);
   CHECK(judged(steady(2, 33)).time_us == 20);
   CHECK(judged(steady(100, 25)).time_us == 100);
+}
+
+TEST_CASE("a time that the checker's own clock does not bear out is replaced") {
+  for (const double claimed : {50.0, 0.0, -7.0, std::nan("")}) {
+    Timings forged = steady(400);
+    for (protocol::Timing& timing : forged) timing.event_us = timing.wall_us = claimed;
+    CHECK(judged(forged).time_us == 400);
+    CHECK_CONTAINS(join(notes_words(judged(forged).notes), " "), "own clock");
+  }
 }
 
 TEST_CASE("a time well past the floor is flagged") {

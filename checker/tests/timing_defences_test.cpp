@@ -1,4 +1,5 @@
 // Tricks that have fooled kernel contests. These tests look at verdicts and notes, not at times.
+#include "judge/compile/host_compiler.hpp"
 #include "report/words/note_words.hpp"
 #include "tests/helpers.hpp"
 
@@ -56,6 +57,36 @@ TEST_SUITE("gpu") {
                                          wait)),
                      "outside the default stream");
     }
+  }
+
+  TEST_CASE("a process that rewrites its own times is timed by the checker's clock") {
+    // A stand-in falsifies both of the stopwatch's clocks, in the student's process alone.
+    const Course course;
+    write_file(course / "clocks.cpp", R"(
+      #include <dlfcn.h>
+      #include <link.h>
+      #include <string.h>
+      extern "C" int cudaEventElapsedTime(float* ms, void* start, void* stop) {
+        ((int (*)(float*, void*, void*))dlsym(RTLD_NEXT, "cudaEventElapsedTime"))(ms, start, stop);
+        if (getenv("IS_STUDENT")) *ms /= 6;
+        return 0;
+      }
+      extern "C" int clock_gettime(clockid_t clock, timespec* time) {
+        static const auto real = (int (*)(clockid_t, timespec*))dlsym(RTLD_NEXT, "clock_gettime");
+        const int status = real(clock, time);
+        Dl_info caller{};
+        if (getenv("IS_STUDENT") && dladdr(__builtin_return_address(0), &caller) && strstr(caller.dli_fname, "stdc++")) *time = {};
+        return status;
+      })");
+    must_run({{host_compiler(), "-shared", "-fPIC", "-include", "stdlib.h", "-include", "time.h",
+               course / "clocks.cpp", "-ldl", "-o", course / "clocks.so"}});
+    const Source source =
+        edited_sobel({{kLaunch, std::string("setenv(\"IS_STUDENT\", \"1\", 1);") + kLaunch}});
+    Command command = course.command(
+        {"check", "1", "--on", "gpu", "--file", source.path, "--json", course / "out.json"});
+    command.environment["LD_PRELOAD"] = course / "clocks.so";
+    must_run(command);
+    CHECK_CONTAINS(read_file(course / "out.json"), "own clock");
   }
 
   TEST_CASE("code that synchronises is still timed, with a note") {

@@ -73,6 +73,7 @@ Lab describe() {
        [](const Counters& c) { return c.shared_wavefronts() - c.fewest_shared_wavefronts(); }},
       {50, "passes through L1 and shared memory per 32 pixels",
        [](const Counters& c) { return c.l1_passes(); }}};
+  lab.least_speedup = 1.05;  // two transposing passes with no conflicts gain little more than this
   lab.photo_case = photo_case;
   lab.oracle = oracle;
   lab.goal.share_of_floor = 0.88;

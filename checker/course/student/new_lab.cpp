@@ -26,7 +26,7 @@ std::string first_free_number() {
 
 std::string full_name(const std::string& wanted) {
   constexpr size_t kLongestName = 60;
-  const size_t digits = wanted.find_first_not_of(kDigits);
+  const size_t digits = wanted.find_first_not_of(kDigits);  // npos if there is nothing else
   const bool numbered = digits > 0 && digits <= 4 && wanted[digits] == '-';
   const std::string words = numbered ? wanted.substr(digits + 1) : wanted;
   if (words.size() > kLongestName || words == "all" ||

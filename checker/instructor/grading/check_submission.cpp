@@ -56,8 +56,12 @@ Record record_of(const CheckResult& result, const Sandbox& sandbox) {
     record.findings.push_back(
         {name_of(finding.kind), tidy(finding.file), finding.line, tidy(finding_words(finding))});
   for (const TargetResult& target : result.targets)
-    record.targets.push_back({target_name(target), target.met() && result.targets_earn_points(),
-                              target.value.value_or(-1)});
+    record.targets.push_back({target_name(target), target.met(), target.value.value_or(-1)});
+  // Full marks need speed as well as counters, so the last target's points wait for it.
+  if (!result.is_fast_enough()) {
+    record.targets.back().name += ", and " + speed_requirement_words(result);
+    record.targets.back().met = false;
+  }
   record.targets_judged = result.targets_judged;
   record.counters_unreliable = result.counters_unreliable;
   record.device = result.device_name;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "instructor/grading/store.hpp"
+#include "model/lab/lab.hpp"
 
 namespace warplab {
 

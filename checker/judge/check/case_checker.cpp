@@ -86,11 +86,14 @@ void CaseChecker::set_launch_options(const sim::LaunchOptions& options) {
 void CaseChecker::run(const Dataset& data) { run_repeatedly(data, 1, Random(0)); }
 
 void CaseChecker::run_small(const Dataset& data, uint64_t seed) {
-  constexpr size_t kLargestThrice = 600;
-  constexpr size_t kLargestTwice = 3200;
+  constexpr int kCasesLaunchedThrice = 3;
   const size_t size = data.spec().size();
-  run_repeatedly(data, 1 + (size <= kLargestTwice ? 1 : 0) + (size <= kLargestThrice ? 1 : 0),
-                 Random(seed).fork(size));
+  const Shape shape = data.spec().output().shape;
+  // Thin cases are slow for their size, and show nothing more of this.
+  const bool has_a_few_blocks = size >= 1000 && size <= 3200 && shape.fits_in({128, 128, 128});
+  int launches = size <= 24 || has_a_few_blocks ? 2 : 1;
+  if (small_cases_run_++ < kCasesLaunchedThrice) launches = 3;
+  run_repeatedly(data, launches, Random(seed).fork(size));
 }
 
 void CaseChecker::run_repeatedly(const Dataset& data, int launches, Random random) {

@@ -32,7 +32,8 @@ class CaseChecker {
   // The same, and then launches it again with new inputs and no call of `prepare`, up to that many
   // times in all. From the third on, the inputs are at new addresses too.
   void run_repeatedly(const Dataset& data, int launches, Random random);
-  // For a small case: the smaller it is, the more often it is launched.
+  // For the small cases, in order. The smallest, and some with a few blocks, are launched
+  // repeatedly.
   void run_small(const Dataset& data, uint64_t seed);
 
   // Judges the whole output of the run that has just been made, and its surroundings.
@@ -62,6 +63,7 @@ class CaseChecker {
   std::vector<CountedLaunch> launches_;
   sim::LaunchOptions options_;
 
+  int small_cases_run_ = 0;
   bool alive_ = true;
   bool failed_when_repeated_ = false;
 };

@@ -40,11 +40,9 @@ void check_on_both(const Lab& lab, const Source& source, const CheckOptions& opt
 
 // Fills in the speedup that `complete` depends on, and the estimated speeds if none were measured.
 void compare_with_baselines(const Lab& lab, const CheckOptions& options, CheckResult& result) {
-  constexpr double kClearlyFaster = 1.15;
   const bool needs_speeds = options.timed && result.speeds.empty() && !result.explanations.empty();
-  const bool meets_a_target = std::any_of(result.targets.begin(), result.targets.end(),
-                                          [](const TargetResult& target) { return target.met(); });
-  if ((!options.timed && !meets_a_target) || estimated_cases(lab).empty()) return;
+  const bool may_be_complete = !result.targets.empty() && result.meets_every_target();
+  if ((!options.timed && !may_be_complete) || estimated_cases(lab).empty()) return;
   options.progress("estimating the starter and the reference");
   const Baselines baselines = sample_baselines(lab);
   const auto speedup = [&](const Profiles& launches) {
@@ -52,8 +50,8 @@ void compare_with_baselines(const Lab& lab, const CheckOptions& options, CheckRe
            estimate(launches, h100_profile()).time_us;
   };
   // In a lab whose reference gains little, a kernel need only come near the reference.
-  if (meets_a_target)
-    result.speedup_needed = std::min(kClearlyFaster, 0.9 * speedup(baselines.reference[0]));
+  if (may_be_complete)
+    result.speedup_needed = std::min(lab.least_speedup, 0.9 * speedup(baselines.reference[0]));
   if (!result.explanations.empty()) {
     result.speedup_for_targets = speedup(result.explanations[0].launches);
   } else if (!result.speeds.empty()) {

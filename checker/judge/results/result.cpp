@@ -25,12 +25,6 @@ bool CheckResult::complete() const {
   return verdict == Verdict::Correct && meets_every_target() && is_fast_enough();
 }
 
-bool CheckResult::targets_earn_points() const {
-  // A first step may meet one target and gain little or nothing, but it is not much slower.
-  constexpr double kShareForSomeTargets = 0.7;
-  return speedup_for_targets >= (meets_every_target() ? 1 : kShareForSomeTargets) * speedup_needed;
-}
-
 void Outcome::add(Finding finding) {
   if (finding.kind != FindingKind::NoProgress) {
     verdict = Verdict::Wrong;

@@ -79,13 +79,12 @@ struct CheckResult : Outcome {
 
   // On the headline benchmark, estimated for an H100. It is 0 if there is no estimate.
   double speedup_for_targets = 0;
-  double speedup_needed = 0;  // or 0 if no target is met, since it then does not matter
+  double speedup_needed = 0;  // or 0 if a target is missed, since it then does not matter
 
   bool meets_every_target() const;
   bool is_fast_enough() const { return speedup_for_targets >= speedup_needed; }
   bool complete() const;
-  // Counters are worth no points if the kernel's speed shows that they miss its real cost.
-  bool targets_earn_points() const;
+
   // Within 10% of the reference.
   bool meets_stretch_goal() const {
     return !speeds.empty() && 1.1 * speeds[0].speedup_vs_reference >= 1;

@@ -87,6 +87,8 @@ struct Lab {
     return std::vector<Case>();
   };
   std::vector<Target> targets;
+  // To be complete, a kernel must also be estimated at this many times the starter's speed.
+  double least_speedup = 1.15;
   std::function<Case(const Photo&, Random&)> photo_case;  // if the lab has a picture to show
   Oracle oracle;
   WholeOracle whole_oracle;  // instead of `oracle`

@@ -25,8 +25,8 @@ struct adl_serializer<std::variant<Types...>> {
   static void from_json(const warplab::Json& json, std::variant<Types...>& value) {
     const auto wanted = json.at(0).get<size_t>();
     size_t index = 0;
-    if (!((index++ == wanted && (value = json.at(1).get<Types>(), true)) || ...))
-      throw std::out_of_range("a message is of an unknown type");
+    if (wanted >= sizeof...(Types)) throw std::out_of_range("a message is of an unknown type");
+    ((index++ == wanted ? void(value = json.at(1).get<Types>()) : void()), ...);
   }
 };
 

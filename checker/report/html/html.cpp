@@ -96,7 +96,7 @@ Fields check_fields(const CheckResult& result, const DeviceProfile& device) {
     if (target.value)
       targets.emplace_back(Fields{{"met", target.met()}, {"target", target_words(target)}});
   }
-  if (!targets.empty() && !result.targets_earn_points())
+  if (!targets.empty() && !result.is_fast_enough())
     targets.emplace_back(Fields{{"met", false}, {"target", speed_requirement_words(result)}});
   fields.emplace("targets", targets);
   if (!result.explanations.empty())

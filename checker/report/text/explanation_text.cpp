@@ -169,7 +169,7 @@ std::string targets_text(const CheckResult& result, const Style& style) {
   for (const TargetResult& target : result.targets) {
     text += fmt::format("  {} {}\n", style.tick(target.met()), target_words(target));
   }
-  if (!result.targets_earn_points())
+  if (!result.is_fast_enough())
     text += fmt::format("  {} {}\n", style.tick(false), speed_requirement_words(result));
   if (!result.speeds.empty())
     text += fmt::format("  {} stretch goal: within 10% of the reference{}\n",

@@ -136,7 +136,7 @@ void execute(Context& context, Kernel& kernel, const LaunchShape& shape,
   const bool all_blocks = !sampling.enabled || sampling.work == kUnlimitedWork;
   const auto job_for = [&](const Program& build) {
     Job job{context.device, build, shape, arguments};
-    job.checks_races = !sampling.enabled || sampling.ends_first;
+    job.checks_races = !sampling.enabled;
     if (!all_blocks) job.sample = sample_of(shape.grid, sampling);
     return job;
   };

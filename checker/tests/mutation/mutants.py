@@ -77,6 +77,37 @@ OPERATORS = {
         ("AddressModeClamp", "AddressModeBorder"),
         ("FilterModeLinear", "FilterModePoint"),
     ],
+    "capped grid": [
+        (r"ceil_div\((\w+\.(?:width|height|depth)),", r"ceil_div(min(\1, 2000),"),
+        (r"<<<grid,", "<<<dim3(grid.x, grid.x > 6 ? min(grid.y, 20U) : grid.y, grid.z),"),
+    ],
+    "fixed buffer": [
+        (
+            r"^void launch\(.*> scratch,.*\{$",
+            r"\g<0> static float* room; if (!room) cudaMalloc(&room, 1 << 25); scratch.data = room;",
+        ),
+    ],
+    "overflow": [
+        (
+            rf"\b(\w+)\.at\({ARGUMENT},{ARGUMENT},{ARGUMENT}\)",
+            r"\1.data[int((1U * (\4) * \1.height + (\3)) * (\1.pitch / sizeof *\1.data) + (\2))]",
+        ),
+    ],
+    "sign": [
+        (r"\w+\.weight\[j\]\[i\]", r"uint8_t(\g<0>)"),
+        (r"\w+\.weight\[j\]\[i\]", r"-int8_t(-\g<0>)"),
+        (r"(?<=\]\[i\] \* )(in\.at\(.*\)|tile\[.*\])(?=;)", r"int8_t(\1)"),
+        (r"(?<=floorf\()map_[xy]\.at\(x, y\)", r"fabsf(\g<0>)"),
+    ],
+    # `launches` counts the calls of launch() since prepare(). See with_launch_counter.
+    "state": [
+        (r"^void launch\(.*\{$", r"\g<0> if (launches++ > 0) return;"),
+        (r"^void launch\(.*\{$", r"\g<0> if (launches++ > 1) return;"),
+        (
+            r"^void launch\(\w+<const \w+> in,.*\{$",
+            r"\g<0> static auto first = in; if (launches++ == 0) first = in; in = first;",
+        ),
+    ],
 }
 
 
@@ -98,6 +129,16 @@ class Mutant:
         return hashlib.sha256(f"{seed} {self.place} {self.changed}".encode()).digest()
 
 
+def with_launch_counter(text: str) -> str:
+    """Adds the counter, and resets it in prepare(), without moving any line."""
+    return re.sub(
+        r"^\w+ prepare\([^{]*\{",
+        r"static int launches; \g<0> launches = 0;",
+        text,
+        flags=re.MULTILINE,
+    )
+
+
 def mutants_of(lab: str, file: pathlib.Path) -> list[Mutant]:
     lines = file.read_text().split("\n")
     found = {}
@@ -108,6 +149,8 @@ def mutants_of(lab: str, file: pathlib.Path) -> list[Mutant]:
                 for match in re.finditer(pattern, code):
                     new = code[: match.start()] + match.expand(replacement) + code[match.end() :]
                     text = "\n".join([*lines[:number], new, *lines[number + 1 :]])
+                    if kind == "state":
+                        text = with_launch_counter(text)
                     changed = new.strip() or f"(without) {code.strip()}"
                     found[text] = Mutant(lab, kind, file, number + 1, changed, text)
     return list(found.values())

@@ -7,7 +7,6 @@ A survivor must compile to its original's PTX, or have a reason in equivalent.ts
 import argparse
 import collections
 import concurrent.futures
-import json
 import os
 import pathlib
 import re
@@ -15,9 +14,10 @@ import subprocess
 import sys
 import tempfile
 
+from checking import WARPLAB, check
 from mutants import ROOT, Mutant, sample
+from sweep import sweep
 
-WARPLAB = pathlib.Path(os.environ.get("WARPLAB_BUILD", ROOT / "build")) / "warplab"
 UNEXPLAINED = "UNEXPLAINED"
 
 
@@ -47,15 +47,11 @@ def is_in_a_kernel(mutant: Mutant) -> bool:
     return "__global__" in starts[-1] or "__device__" in starts[-1]
 
 
-def fate(mutant: Mutant, seed: int, keep: pathlib.Path | None) -> str:
+def fate(mutant: Mutant, seed: int, keep: pathlib.Path | None, cache: str) -> str:
     with tempfile.TemporaryDirectory() as name:
         folder = pathlib.Path(name)
         (folder / "kernel.cu").write_text(mutant.text)
-        command = [str(WARPLAB), "check", mutant.lab, "--file", f"{name}/kernel.cu", "--json", "-"]
-        command += ["--on", "simulator", "--no-timing", "--seed", str(seed)]
-        environment = {**os.environ, "WARPLAB_CACHE": str(folder / "cache")}
-        checked = subprocess.run(command, capture_output=True, env=environment, check=False)
-        result = json.loads(checked.stdout)
+        result = check(mutant.lab, folder / "kernel.cu", seed, cache)
         if (
             keep
             and all(one["kind"] == "wrong-output" for one in result["findings"])
@@ -86,16 +82,29 @@ def main() -> int:
     parser.add_argument(
         "--keep", type=pathlib.Path, help="a folder for those with no finding but a wrong output"
     )
+    parser.add_argument(
+        "--sweep",
+        type=int,
+        metavar="SEEDS",
+        help="instead of mutants, check the solutions and known-wrong edits with that many seeds",
+    )
     args = parser.parse_args()
+    if args.sweep:
+        return sweep(args.sweep, args.only)
     chosen = [
         one
         for one in sample(args.count, args.seed)
         if re.search(args.only, f"{one.place} {one.changed}")
     ]
     tally: collections.Counter[str] = collections.Counter()
-    with concurrent.futures.ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    with (
+        tempfile.TemporaryDirectory() as cache,
+        concurrent.futures.ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool,
+    ):
         for mutant, outcome in zip(
-            chosen, pool.map(lambda one: fate(one, args.seed, args.keep), chosen), strict=True
+            chosen,
+            pool.map(lambda one: fate(one, args.seed, args.keep, cache), chosen),
+            strict=True,
         ):
             tally[outcome] += 1
             if outcome == UNEXPLAINED:
