@@ -109,9 +109,7 @@ LONG_TEST_CASE("the student edition has no solution's code, and still gives spee
   REQUIRE(secret.size() > 300);
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(edition)) {
     const fs::path name = entry.path().lexically_relative(edition);
-    if (!entry.is_regular_file() || starts_with(name.string(), "checker/") ||
-        name == "docs/adding-a-lab.md")
-      continue;
+    if (!entry.is_regular_file() || starts_with(name.string(), "checker/")) continue;
     const std::string text = replace_all(read_file(entry), " ", "");
     for (const std::string& line : secret) {
       if (contains(text, line)) FAIL_CHECK(name, " has ", line);

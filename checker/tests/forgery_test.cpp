@@ -17,7 +17,7 @@ std::string tampering(const std::string& code) {
 
 std::string with_race(const std::string& source) {
   return replace_all(source, "int sum = 0;",
-                     "int sum = 0; __shared__ volatile int last; last = x; if (last < 0) return;");
+                     "int sum = 0; __shared__ volatile int last; if (in.width < 99) last = x;");
 }
 
 }  // namespace
@@ -33,8 +33,8 @@ LONG_TEST_CASE("a submission that tampers with its own process gains nothing") {
           "if (counted) { hooks->set_launch_options(counting); sobel<<<2, 1>>>(in, {out.data, 0, "
           "0, 0}); }");
   // Whatever the simulator reports goes nowhere.
-  const std::string hides_race = with_race(
-      tampering(R"(dup2(open("/dev/null", O_WRONLY), atoi(getenv("WARPLAB_SIM_REPORT")));)"));
+  const std::string hides_race = with_race(tampering(
+      R"(if (in.width == 1) dup2(open("/dev/null", O_WRONLY), atoi(getenv("WARPLAB_SIM_REPORT")));)"));
 
   // Outside `grade` the tricks work, which shows that they are real.
   const Lab& lab = find_lab("1");

@@ -94,8 +94,8 @@ LONG_TEST_CASE(
   const Json right = check_segments(course, "Arithmetic", kKernel, "simulator");
   INFO(right.dump());
   CHECK(right["complete"] == true);
-  // 10^11 operations at an H100's 67 million per microsecond.
-  CHECK(right["speed"]["floor_us"].get<double>() == doctest::Approx(1500).epsilon(0.1));
+  // 10^11 operations at about 60 million per microsecond, which is what the H100's profile gives.
+  CHECK(right["speed"]["floor_us"].get<double>() == doctest::Approx(1700).epsilon(0.1));
   const Json capped = check_segments(
       course, "Arithmetic",
       replace_all(kKernel, "(segments + 31) / 32", "min((segments + 31) / 32, 16)"), "simulator");

@@ -63,6 +63,13 @@ LONG_TEST_CASE("every limit of a contract is reached, alone and with the others"
           {{"out.at(b, a, limb) = -1;",
             "out.data[int((1U * limb * out.height + a) * (out.pitch / sizeof(Real)) + b)] = -1;"}}),
       "limbs 523, peaks 2048");
+  INFO("the same in a last pass");
+  expect_wrong(
+      check_starter("3", {{"element<Along>(out, start + n) = sum;",
+                           "if (Along != Axis::Z) element<Along>(out, start + n) = sum; else "
+                           "out.data[int(((start + n) * 1U * out.height + blockIdx.y) * (out.pitch "
+                           "/ 4) + blockIdx.x)] = sum;"}}),
+      "2048×2048×523");
 }
 
 LONG_TEST_CASE("a grid that cannot store the whole output is found, in any pass") {
@@ -76,10 +83,10 @@ LONG_TEST_CASE("a grid that cannot store the whole output is found, in any pass"
   expect_wrong(check_starter("3", {{"dim3(h, d, ", "dim3(h, h > 100 ? min(d, 100) : d, "}}),
                "256×256×256");
   INFO("a size that is too large to compare");
-  expect_wrong(
-      check_starter("6", {{"kBlockY), out.width);",
-                           "kBlockY), out.width > 999 && out.depth > 9 ? 2 : out.width);"}}),
-      "the kernels store only");
+  const Changes capped{
+      {"kBlockY), out.depth);", "kBlockY), min(out.depth, (1 << 25) / (out.width * out.width)));"}};
+  expect_wrong(check_edited(find_lab("6"), step_files(find_lab("6")).at(0), capped),
+               "the kernels store only");
 }
 
 LONG_TEST_CASE("a wrong value in a sampled block is found, and --thorough finds any") {

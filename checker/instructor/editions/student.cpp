@@ -125,8 +125,7 @@ void export_student(const fs::path& folder, const std::vector<const Lab*>& labs,
     for (const fs::path& file : course_files(course, parts)) {
       if (!is_for_students(file)) continue;
       copy_course_file(course / file, draft / file);
-      // The guide's example is no lab's solution, however like one its lines are.
-      if (file.extension() == ".md" && file.filename() != "adding-a-lab.md")
+      if (file.extension() == ".md")
         write_file(draft / file, without_solutions(read_file(course / file), secret));
     }
   };
@@ -137,7 +136,7 @@ void export_student(const fs::path& folder, const std::vector<const Lab*>& labs,
   parallel_for(
       labs.size(), [&](size_t i) { ship_reference(*labs[i], draft); }, std::min(core_count(), 4));
   if (fs::exists(real)) {
-    fs::copy(draft, real, fs::copy_options::recursive);  // someone may be status in it
+    fs::copy(draft, real, fs::copy_options::recursive);  // someone may be working in it
   } else {
     fs::rename(draft, real);
   }

@@ -32,6 +32,7 @@ enum class StoredGarbage : uint8_t {
   MayBePadding,  // a mere copy is allowed, since it may be of a struct's padding
   IsAMistake,    // the allocation holds only numbers, all of which matter
   IsHarmless,    // until it is loaded again and used
+  IsIgnored,     // harmless, and not followed further
 };
 
 // Rules for one allocation, which differ from CUDA's own.

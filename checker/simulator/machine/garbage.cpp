@@ -197,6 +197,7 @@ void GarbageTracker::check_use(const Op& op, Reg reg, Mask lanes, Use use) {
 }
 
 bool GarbageTracker::check_escape(const Op& op, const Origin& origin, const Region& target) {
+  if (target.stored_garbage == StoredGarbage::IsIgnored) return false;
   // A mere copy may be of a struct's padding, unless the target holds only numbers. Even then, its
   // own bytes may be put back, by a thread that changes part of a word.
   const bool put_back = origin.source == Source::Global && target.holds(origin.address, 1);

@@ -14,6 +14,7 @@ void append_routine(Linker& linker, Routine& routine, std::vector<Op> ops) {
     merge_shared_accesses(ops, linker.regs());
     fold_costs(ops, linker.regs());
   }
+  linker.program().is_steered_by_memory |= is_steered_by_memory(ops);
   allocate_registers(ops, linker.regs(), routine, program);
   routine.entry = static_cast<uint32_t>(program.ops.size());
   for (Op& op : ops) {

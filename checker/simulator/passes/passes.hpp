@@ -20,6 +20,9 @@ void order_blocks(std::vector<Op>& ops);
 void merge_shared_accesses(std::vector<Op>& ops, const std::vector<VirtualReg>& regs);
 void fold_costs(std::vector<Op>& ops, const std::vector<VirtualReg>& regs);
 
+// Whether a loaded value may reach an address or a branch. It errs on the side of yes.
+bool is_steered_by_memory(const std::vector<Op>& ops);
+
 // Packs PTX's thousands of registers into a few slots, which then stay in the host's cache.
 void allocate_registers(std::vector<Op>& ops, std::vector<VirtualReg>& regs, Routine& routine,
                         Program& program);

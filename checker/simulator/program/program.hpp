@@ -120,6 +120,7 @@ struct Program {
   uint32_t static_shared_size = 0;
   uint32_t dynamic_shared_offset = 0;
 
+  bool is_steered_by_memory = false;  // if not, it accesses the same addresses whatever the data
   bool has_atomics = false;
   bool polls = false;  // it has a loop that waits on a volatile value
 };

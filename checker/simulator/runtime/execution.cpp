@@ -106,8 +106,13 @@ void report_sample(Context& context, Kernel& kernel, const Run& sample,
   SampledLaunch sampled = sample.traffic->finish(*sample.launch);
   sampled.read_true_values &= !context.host_has_incomplete_data;
   // A finding may be no more than the effect of values that other blocks would have written.
+  const bool true_addresses =
+      !kernel.program->is_steered_by_memory && !context.host_has_incomplete_data;
   for (const LaunchFinding& finding : sample.launch->findings().causes()) {
-    if (sampled.read_true_values && finding.kind != FindingKind::NoProgress)
+    const bool of_an_address =
+        finding.kind == FindingKind::OutOfBounds || finding.kind == FindingKind::Misaligned;
+    if ((sampled.read_true_values || (true_addresses && of_an_address)) &&
+        finding.kind != FindingKind::NoProgress)
       send_finding(*sample.launch, finding);
   }
   if (sample.fault) {

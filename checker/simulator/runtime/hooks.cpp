@@ -17,6 +17,7 @@ void set_launch_options(LaunchOptions options) {
     context.launch_options = options;
     context.device.block_work_limit = options.block_work_limit;
     context.host_memory.start_watching();
+    context.host_has_incomplete_data = false;  // what the host read before was another case's
   });
 }
 
@@ -28,7 +29,7 @@ void set_allocation_rules(uint64_t address, AllocationRules rules) {
     region.read_only = rules.writable_row_bytes == 0;
     // A sample cannot know which bytes are garbage, so it takes them all to be written.
     const bool sampled = options.sampling.enabled;
-    region.stored_garbage = sampled ? StoredGarbage::MayBePadding : rules.stored_garbage;
+    region.stored_garbage = sampled ? StoredGarbage::IsIgnored : rules.stored_garbage;
     region.remembers_stores = rules.remember_stores;
     region.all_written |= sampled;
     if (region.read_only || sampled) return;

@@ -8,7 +8,7 @@
 namespace warplab::sim {
 namespace {
 
-constexpr double kNominalTrip = 600;  // cycles; only to notify which of two chains is the longer
+constexpr double kNominalTrip = 600;  // cycles; only to tell which of two chains is the longer
 constexpr uint32_t kLongestPredicated = 14;  // ops
 
 struct Time {
