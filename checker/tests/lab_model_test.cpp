@@ -75,6 +75,7 @@ constexpr const char* kKernel = R"(#include <cuda_fp16.h>
 
 Json check_segments(const Course& course, const std::string& floor, const std::string& kernel,
                     const char* on) {
+  if (fs::is_symlink(course / "solutions")) fs::remove(course / "solutions");  // the real ones
   write_files(course / "", {{"labs/30-segments/checker.cpp", replace_all(kChecker, "FLOOR", floor)},
                             {"labs/30-segments/driver.cpp", kDriver},
                             {"labs/30-segments/starter.cu", kKernel},

@@ -73,16 +73,16 @@ LONG_TEST_CASE("every limit of a contract is reached, alone and with the others"
 }
 
 LONG_TEST_CASE("a grid that cannot store the whole output is found, in any pass") {
-  INFO("one tile too few, of 65536");
+  INFO("one tile too few, of 65536, then a first pass, then a size that is too large to compare");
   expect_wrong(check_edited(find_lab("1"), program_file("wrong/01_capped_grid.cu"),
                             {{"Width = 16", "Width = 32"},
                              {"Height = 16", "Height = 32"},
                              {"tiles, 4224", "tiles, 65535"}}),
                "8192×8192");
-  INFO("a first pass");
+
   expect_wrong(check_starter("3", {{"dim3(h, d, ", "dim3(h, h > 100 ? min(d, 100) : d, "}}),
                "256×256×256");
-  INFO("a size that is too large to compare");
+
   const Changes capped{
       {"kBlockY), out.depth);", "kBlockY), min(out.depth, (1 << 25) / (out.width * out.width)));"}};
   expect_wrong(check_edited(find_lab("6"), step_files(find_lab("6")).at(0), capped),

@@ -64,6 +64,9 @@ void ZeroedMemory::Release::operator()(uint8_t* memory) const {
 
 Region* GlobalMemory::allocate(uint64_t size, Kind kind) {
   if (size > (takes_device_memory(kind) ? bytes_free() : capacity_)) return nullptr;
+  // An index that overflows goes as far back as the array is long, and must hit nothing there.
+  constexpr uint64_t kLargeEnoughToOverflow = uint64_t{1} << 30U;
+  if (size >= kLargeEnoughToOverflow) next_address_ += 2 * round_up(size, kAlignment);
   Allocation allocation{{kind, next_address_, size}};
   Region& region = allocation.region;
   region.serial = ++allocations_made_ << 32U;
