@@ -29,16 +29,17 @@ if(WARPLAB_AVX2)
   add_compile_options(-mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
 endif()
 
-# The simulator's layers, from the bottom up. None of them can include a header about labs.
-add_layer(sim_ptx FOLDERS simulator/ptx USES model_kernel OPTIMIZE 1)
-add_layer(sim_program FOLDERS simulator/program USES sim_ptx)
-add_layer(sim_machine FOLDERS simulator/machine USES sim_program OPTIMIZE 2)
-add_layer(sim_observers FOLDERS simulator/observers USES sim_machine OPTIMIZE 2)
-add_layer(sim_decoder FOLDERS simulator/decoder USES sim_machine OPTIMIZE 2)
-add_layer(sim_instructions FOLDERS simulator/instructions USES sim_decoder OPTIMIZE 2)
-add_layer(sim_passes FOLDERS simulator/passes USES sim_instructions)
+# The simulator's layers, none of which can include a header about labs. They are listed from the top
+# down, so that the build ends with the small ones and keeps every core busy.
 add_layer(sim_runtime FOLDERS simulator/runtime USES sim_passes sim_observers
   LIBRARIES cuda_headers ${CMAKE_DL_LIBS})
+add_layer(sim_passes FOLDERS simulator/passes USES sim_instructions)
+add_layer(sim_instructions FOLDERS simulator/instructions USES sim_decoder OPTIMIZE 2)
+add_layer(sim_decoder FOLDERS simulator/decoder USES sim_machine OPTIMIZE 2)
+add_layer(sim_observers FOLDERS simulator/observers USES sim_machine OPTIMIZE 2)
+add_layer(sim_machine FOLDERS simulator/machine USES sim_program OPTIMIZE 2)
+add_layer(sim_program FOLDERS simulator/program USES sim_ptx)
+add_layer(sim_ptx FOLDERS simulator/ptx USES model_kernel OPTIMIZE 1)
 
 add_library(warplab_simulator SHARED "${CMAKE_CURRENT_BINARY_DIR}/unsupported.cpp")
 target_link_libraries(warplab_simulator PRIVATE

@@ -18,7 +18,7 @@ TEST_CASE("a compile error names the student's file and line") {
   CHECK_FALSE(contains(words(built), "source.cu"));
 }
 
-TEST_CASE("a changed signature, or an empty file, names the function that is missing") {
+LONG_TEST_CASE("a changed signature, or an empty file, names the function that is missing") {
   const BuildResult changed = build(
       edited_sobel({{"void launch(Image<const uint8_t> in", "void launch(Image<uint8_t> in"}}));
   CHECK_CONTAINS(words(changed), "does not define launch(");

@@ -39,7 +39,7 @@ std::vector<Reading> recorded(const fs::path& file) {
 
 }  // namespace
 
-TEST_CASE("all 163 access patterns are counted as an H100 counts them") {
+LONG_TEST_CASE("all 163 access patterns are counted as an H100 counts them") {
   std::vector<Reading> readings;
   for (const std::string& line :
        split(read_file(program_file("hardware/access_patterns.csv")), '\n')) {

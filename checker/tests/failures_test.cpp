@@ -73,7 +73,7 @@ TEST_CASE("on the simulator, Ctrl-C leaves nothing running") {
 
 TEST_CASE("work that is done on the host meets no target") {
   const CheckResult result = with_host_code(
-      "static uint8_t copy[1 << 20]; cudaMemcpy(copy, in.data, in.pitch * in.height, "
+      "static uint8_t copy[1 << 20]; cudaMemcpy(copy, in.data, min(in.pitch * in.height, 1 << 20), "
       "cudaMemcpyDeviceToHost);",
       simulated());
   CHECK(result.verdict == Verdict::Correct);

@@ -15,7 +15,8 @@ bool is_marked(const Finding& finding) {
 
 }  // namespace
 
-TEST_CASE("each learner's mistake gets its finding at a marked line, and a look-alike gets none") {
+LONG_TEST_CASE(
+    "each learner's mistake gets its finding at a marked line, and a look-alike gets none") {
   const std::vector<fs::path> files = files_in(program_file("mistakes"), ".cu");
   std::vector<RunResult> results(2 * files.size());
   parallel_for(files.size(), [&](size_t i) {

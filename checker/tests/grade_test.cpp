@@ -16,7 +16,7 @@ std::map<fs::path, fs::file_time_type> records_of(const Classroom& room) {
 
 }  // namespace
 
-TEST_CASE("a class is graded, with every report, and a rerun checks only what changed") {
+LONG_TEST_CASE("a class is graded, with every report, and a rerun checks only what changed") {
   const Classroom room(
       {{"ada_1_1_kernel.cu", reference()},
        {"bo_LATE_2_2_kernel.cu", replace_all(reference(), "magnitude", "size") + "// mine"},

@@ -20,13 +20,11 @@ std::vector<fs::path> wrong_files(const Lab& lab) {
   return files_in(solution_folder(lab) / "mistakes", ".edit");
 }
 
-std::vector<fs::path> first_wrong_file(const Lab& lab) { return {wrong_files(lab).at(0)}; }
-
 using FilesOf = std::function<std::vector<fs::path>(const Lab&)>;
 
 std::vector<Job> check_each(const FilesOf& files_of, const CheckOptions& options) {
   std::vector<Job> jobs;
-  for (const Lab& lab : labs_under_test()) {
+  for (const Lab& lab : all_labs()) {
     for (const fs::path& file : files_of(lab)) jobs.push_back({&lab, file});
   }
   const auto work = [&](size_t i) {
@@ -73,10 +71,6 @@ LADDER_TEST_CASE("on the simulator, every starter, step and reference passes") {
   for (const Lab& lab : labs_under_test()) {
     for (const fs::path& file : ladder_of(lab)) expect_right(ladder_result(file));
   }
-}
-
-LADDER_TEST_CASE("on the simulator, each lab's first known-wrong kernel is rejected") {
-  expect_wrong(first_wrong_file, simulated());
 }
 
 LONG_TEST_CASE("on the simulator, every known-wrong kernel is rejected") {

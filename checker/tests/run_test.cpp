@@ -6,7 +6,7 @@
 
 namespace warplab::testing {
 
-TEST_CASE("run takes several files, include folders, defines and arguments") {
+LONG_TEST_CASE("run takes several files, include folders, defines and arguments") {
   const Course course;
   write_file(course / "my headers/twice.cuh", "__device__ int twice(int n);");
   write_file(course / "twice, é.cu", "__device__ int twice(int n) { return 2 * n; }");
@@ -60,7 +60,7 @@ int main(int, char** argv) {
   CHECK(run_program(captured(library)).verdict == Verdict::Unsupported);
 }
 
-TEST_CASE("findings and counters do not depend on the number of cores") {
+LONG_TEST_CASE("findings and counters do not depend on the number of cores") {
   const auto run_on = [](const char* cores, const char* program, const char* argument) {
     RunOptions options = captured(program_file(program), {argument});
     options.environment["WARPLAB_SIM_THREADS"] = cores;
