@@ -26,7 +26,8 @@ bool all(const Indices& wrong, Test test) {
   return std::all_of(wrong.begin(), wrong.end(), test);
 }
 
-std::optional<PatternKind> value_pattern(const Comparison& c, const Indices& wrong) {
+std::optional<PatternKind> value_pattern(const Comparison& c, const Indices& wrong,
+                                         Fractions fractions) {
   if (all(wrong, [&](size_t i) { return c.marks[i] == Mark::Unwritten; }))
     return PatternKind::NeverWritten;
   if (all(wrong, [&](size_t i) { return std::isnan(c.actual[i]); })) return PatternKind::NotANumber;
@@ -38,8 +39,10 @@ std::optional<PatternKind> value_pattern(const Comparison& c, const Indices& wro
   }
   double largest = 0;
   for (const double value : c.expected) largest = std::max(largest, std::abs(value));
-  // Half precision errs by far less than this, and a filter without its smallest tap by more.
-  const double slack = is_real(c.output.element) ? largest / 200 : 1;
+  // Half precision errs by far less than a 200th, and a filter without its smallest tap by more.
+  // Truncation errs as much as that filter, so it must have shown itself in another way.
+  const double share = fractions == Fractions::Lost ? 1.0 / 32 : 1.0 / 200;
+  const double slack = is_real(c.output.element) ? share * largest : 1;
   if (wrong.size() >= 3 && all(wrong, [&](size_t i) {
         return std::abs(c.actual[i] - c.expected[i]) <= c.tolerance[i] + slack;
       })) {
@@ -130,14 +133,22 @@ std::optional<ErrorPattern> place_pattern(const Comparison& c, const Indices& wr
 
 }  // namespace
 
-std::vector<ErrorPattern> find_patterns(const Comparison& comparison) {
+bool loses_fractions(const Comparison& comparison) {
+  const std::vector<double>& expected = comparison.expected;
+  const std::vector<double>& actual = comparison.actual;
+  return std::all_of(expected.begin(), expected.end(),
+                     [](double value) { return std::abs(value) < 1; }) &&
+         std::all_of(actual.begin(), actual.end(), [](double value) { return value == 0; });
+}
+
+std::vector<ErrorPattern> find_patterns(const Comparison& comparison, Fractions fractions) {
   Indices wrong;
   for (size_t i = 0; i < comparison.marks.size(); ++i) {
     if (comparison.marks[i] != Mark::Right) wrong.push_back(i);
   }
   if (wrong.empty()) return {};
   std::vector<ErrorPattern> found;
-  if (const auto kind = value_pattern(comparison, wrong)) found.push_back({*kind});
+  if (const auto kind = value_pattern(comparison, wrong, fractions)) found.push_back({*kind});
   if (!comparison.whole()) return found;
   if (const auto shift = shift_pattern(comparison, wrong)) return {*shift};
   if (const auto place = place_pattern(comparison, wrong)) found.push_back(*place);

@@ -56,8 +56,12 @@ std::vector<ErrorPattern> clearest_patterns(const std::vector<Mismatch>& failure
   constexpr size_t kCasesTried = 3;
   std::vector<std::reference_wrapper<const Mismatch>> order(failures.begin(), failures.end());
   std::stable_sort(order.begin(), order.end(), is_clearer);
+  const bool truncates = std::any_of(failures.begin(), failures.end(), [](const Mismatch& failure) {
+    return loses_fractions(failure.comparison);
+  });
   for (size_t i = 0; i < std::min(order.size(), kCasesTried); ++i) {
-    std::vector<ErrorPattern> patterns = find_patterns(order[i].get().comparison);
+    std::vector<ErrorPattern> patterns =
+        find_patterns(order[i].get().comparison, truncates ? Fractions::Lost : Fractions::Kept);
     if (!patterns.empty()) return patterns;
   }
   return {};
