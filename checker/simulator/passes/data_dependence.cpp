@@ -1,4 +1,5 @@
 // Finds out whether the values in memory can change which addresses a function accesses.
+#include <algorithm>
 #include <unordered_set>
 
 #include "simulator/passes/passes.hpp"

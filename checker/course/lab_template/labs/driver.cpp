@@ -3,11 +3,17 @@
 
 #include "problem.hpp"
 
-const warplab::Driver warplab_driver{
-    [](const warplab::Arguments& arguments) {
-      const auto in = arguments.image<const uint8_t>(0);
-      prepare(in.width, in.height);
-    },
-    [](const warplab::Arguments& arguments) -> std::function<void()> {
-      return [=] { launch(arguments.image<const uint8_t>(0), arguments.image<uint8_t>(1)); };
-    }};
+namespace {
+
+void call_prepare(const warplab::Arguments& arguments) {
+  const auto in = arguments.image<const uint8_t>(0);
+  prepare(in.width, in.height);
+}
+
+std::function<void()> bind_launch(const warplab::Arguments& arguments) {
+  return [=] { launch(arguments.image<const uint8_t>(0), arguments.image<uint8_t>(1)); };
+}
+
+}  // namespace
+
+const warplab::Driver warplab_driver{call_prepare, bind_launch};
