@@ -271,7 +271,9 @@ class Server {
     const Recording recording(simulator_);
     const std::function<void()> call = bind();
     const sim::Transfers before = transfers();
+    if (simulator_ != nullptr) simulator_->set_repeated_code(true);
     call();
+    if (simulator_ != nullptr) simulator_->set_repeated_code(false);
     const cudaError_t launched = cudaGetLastError();
     Reply reply;
     reply.transfers = transfers().since(before);

@@ -11,8 +11,9 @@ list(JOIN symbols "\n" stubs)
 set(semicolon ";")
 file(CONFIGURE OUTPUT unsupported.cpp @ONLY
   CONTENT "extern \"C\" {\nvoid warplab_unsupported_call(const char*)@semicolon@\n${stubs}\n}\n")
+# The few functions of the C library that it stands in for must have no version, to match any.
 file(CONFIGURE OUTPUT exports.map @ONLY
-  CONTENT "@soname@ { global: cuda*; __cuda*; warplab_simulator_hooks; local: *; };\n")
+  CONTENT "@soname@ { global: cuda*; __cuda*; cublas*; warplab_simulator_hooks; local: _Z*; };\n")
 
 # Registers are raw words that handlers view as several types, and only a fused instruction may
 # round once.
@@ -31,12 +32,16 @@ endif()
 
 # The simulator's layers, none of which can include a header about labs. They are listed from the top
 # down, so that the build ends with the small ones and keeps every core busy.
-add_layer(sim_runtime FOLDERS simulator/runtime USES sim_passes sim_observers
-  LIBRARIES cuda_headers ${CMAKE_DL_LIBS})
+add_layer(sim_runtime FOLDERS simulator/runtime USES sim_passes sim_observers sim_streams
+  LIBRARIES cuda_headers)
+target_include_directories(warplab_sim_runtime PRIVATE "${PROJECT_SOURCE_DIR}/common")
+optimize_fully(runtime/calls/cublas_math.cpp)
 add_layer(sim_passes FOLDERS simulator/passes USES sim_instructions)
 add_layer(sim_instructions FOLDERS simulator/instructions USES sim_decoder OPTIMIZE 2)
 add_layer(sim_decoder FOLDERS simulator/decoder USES sim_machine OPTIMIZE 2)
 add_layer(sim_observers FOLDERS simulator/observers USES sim_machine OPTIMIZE 2)
+add_layer(sim_streams FOLDERS simulator/streams simulator/host USES sim_machine
+  LIBRARIES ${CMAKE_DL_LIBS})
 add_layer(sim_machine FOLDERS simulator/machine USES sim_program OPTIMIZE 2)
 add_layer(sim_program FOLDERS simulator/program USES sim_ptx)
 add_layer(sim_ptx FOLDERS simulator/ptx USES model_kernel OPTIMIZE 1)

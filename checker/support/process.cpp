@@ -152,6 +152,7 @@ std::optional<ProcessEnd> Process::wait_for_descriptor(TimeBudget& budget, int f
     std::array<pollfd, 2> watched{{{fd, poll_events, 0}, {output_pipe_.get(), POLLIN, 0}}};
     poll(watched.data(), watched.size(), output_pipe_.get() < 0 ? 4 : 20);
     if (watched[1].revents != 0) drain_output();
+    if (budget.while_waiting) budget.while_waiting();
 
     const auto now = Clock::now();
     // A long gap means that we were suspended, which is not the child's doing.

@@ -40,7 +40,8 @@ struct TimeBudget {
   // While this returns true, time is taken from `simulator_seconds` instead.
   std::function<bool()> simulator_is_busy;
   double simulator_seconds = 0;
-  double spent = 0;  // of `seconds`
+  double spent = 0;                     // of `seconds`
+  std::function<void()> while_waiting;  // called many times a second
 };
 
 // Destroying it kills the child's whole process group. The child also dies with the thread that

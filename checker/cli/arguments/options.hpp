@@ -60,7 +60,8 @@ struct Options {
   std::vector<std::string> files;
   std::vector<std::string> include_folders;
   std::vector<std::string> defines;
-  std::vector<std::string> arguments;  // after "--"
+  std::vector<std::string> nvcc_flags;  // as given, so each may hold several
+  std::vector<std::string> arguments;   // after "--"
   std::optional<double> host_seconds;
   bool debug = false;
 

@@ -90,6 +90,9 @@ class CommandLine {
     run->add_option("FILE", options_.files, "Its source files")->required();
     run->add_option("-I", options_.include_folders, "A folder of headers")->allow_extra_args(false);
     run->add_option("-D", options_.defines, "NAME or NAME=VALUE")->allow_extra_args(false);
+    run->add_option("--nvcc", options_.nvcc_flags,
+                    "Flags for nvcc, such as \"--use_fast_math -lcublas\"")
+        ->allow_extra_args(false);
     run->add_flag("--debug", options_.debug,
                   "Check an unoptimised build too, where more mistakes show");
     run->add_option_function<double>(

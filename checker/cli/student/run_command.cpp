@@ -7,10 +7,12 @@
 #include "cli/student/commands.hpp"
 #include "cli/student/output.hpp"
 #include "judge/check/run.hpp"
+#include "judge/compile/user_flags.hpp"
 #include "judge/timing/calibrate.hpp"
 #include "report/json/json.hpp"
 #include "report/text/terminal.hpp"
 #include "support/error.hpp"
+#include "support/interrupt.hpp"
 
 namespace warplab {
 
@@ -38,12 +40,20 @@ int run_command(const Options& options, RunPage page) {
       attended ? std::numeric_limits<double>::infinity() : how.host_seconds);
 
   how.profile = load_device_profile(options.profile);
+  add_user_flags(options.nvcc_flags, how.sources);
+  how.on_finding = [&](const Finding& finding) {
+    output.text(early_finding_text(finding, output.style()));
+  };
+  how.on_progress = [&](const RunProgress& progress, double seconds) {
+    output.text(run_progress_text(progress, seconds, output.style()));
+  };
   // The program inherits this. A reader that stops early, as `head` does, then no longer kills it.
   std::signal(SIGPIPE, SIG_IGN);
   const RunResult result = run_program(how);
   output.text(run_text(result, output.style()));
   if (!options.json.empty()) output.json(run_json(result));
   output.html([&] { return page(result, how.sources.files[0].path); });
+  throw_if_interrupted();
   return exit_code_of(result.verdict);
 }
 

@@ -9,7 +9,6 @@ namespace warplab {
 namespace {
 
 constexpr double kAtFloor = 1.2;  // times the floor; the estimate cannot tell anything closer
-constexpr size_t kCausesShown = 3;
 
 // Launches of one kernel and shape, for which the first stands.
 struct Group {
@@ -19,7 +18,8 @@ struct Group {
 };
 
 double own_floor_us(const LaunchProfile& launch, const DeviceProfile& device) {
-  return floor_estimate_us(launch.dram_read_bytes, launch.dram_write_bytes, device);
+  const Traffic used = used_bytes(launch);
+  return floor_estimate_us(used.read, used.written, device);
 }
 
 std::vector<Group> group_launches(const Profiles& launches, const DeviceProfile& device) {
@@ -32,7 +32,7 @@ std::vector<Group> group_launches(const Profiles& launches, const DeviceProfile&
         places.try_emplace({launch.kernel, launch.grid, launch.block}, groups.size()).first->second;
     const double time_us = estimate(launch, device).time_us;
     if (place == groups.size()) groups.push_back({&launch, time_us});
-    groups[place].weight += time_us / groups[place].first_us;
+    groups[place].weight += launch.launches * time_us / groups[place].first_us;
   }
   return groups;
 }
@@ -111,11 +111,14 @@ void rank_causes(Explanation& whole, const std::vector<Group>& groups, const Dev
 
 const char* name_of(CauseKind kind) {
   constexpr std::array kNames{
-      "uncoalesced",      "narrow-accesses", "repeated-loads", "extra-passes",     "point-fetches",
-      "texture-rate",     "atomics",         "bank-conflicts", "shared-loads",     "costly-tile",
-      "constant-replays", "local-memory",    "instructions",   "double-precision", "division",
-      "idle-lanes",       "barriers",        "idle-blocks",    "small-blocks",     "low-occupancy",
-      "serial-loads",     "deleted-loads"};
+      "uncoalesced",     "narrow-accesses",   "repeated-loads",   "extra-passes",
+      "point-fetches",   "texture-rate",      "atomics",          "bank-conflicts",
+      "shared-loads",    "costly-tile",       "constant-replays", "local-memory",
+      "instructions",    "double-precision",  "division",         "idle-lanes",
+      "barriers",        "idle-blocks",       "small-blocks",     "low-occupancy",
+      "serial-loads",    "deleted-loads",     "unused-bytes",     "spills",
+      "tail-wave",       "imbalance",         "small-launches",   "small-copies",
+      "pageable-copies", "serialized-streams"};
   return kNames.at(static_cast<size_t>(kind));
 }
 
@@ -141,8 +144,9 @@ Explanation explain(Profiles launches, const DeviceProfile& device, const Traffi
   double bytes = 0;
   whole.floor_us = device.launch_us - device.next_launch_us;
   for (const LaunchProfile& launch : whole.launches) {
-    bytes += launch.dram_read_bytes + launch.dram_write_bytes;
-    whole.floor_us += own_floor_us(launch, device) - device.launch_us + device.next_launch_us;
+    bytes += launch.launches * (launch.dram_read_bytes + launch.dram_write_bytes);
+    whole.floor_us +=
+        launch.launches * (own_floor_us(launch, device) - device.launch_us + device.next_launch_us);
   }
   if (job != nullptr)
     whole.floor_us = std::max(job->least_us, floor_estimate_us(job->read, job->written, device));

@@ -8,6 +8,8 @@ namespace warplab {
 
 constexpr double kWorthFixing = 1.03;  // the least speedup that counts as a gain
 
+constexpr size_t kCausesShown = 3;
+
 // docs/explain.md describes them.
 enum class CauseKind : uint8_t {
   Uncoalesced,
@@ -32,6 +34,15 @@ enum class CauseKind : uint8_t {
   LowOccupancy,
   SerialLoads,
   DeletedLoads,
+  UnusedBytes,
+  Spills,
+  TailWave,
+  Imbalance,
+  // The rest are in how the host queues work, and their speedups are the whole program's.
+  SmallLaunches,
+  SmallCopies,
+  PageableCopies,
+  SerializedStreams,
 };
 
 // "bank-conflicts", as in the JSON.

@@ -132,6 +132,52 @@ struct SerialLoads {
   double round_trips;
   double cycles_each;
 };
+struct UnusedBytes {
+  AccessType type;
+  ArrayName array;
+  double used_share;
+  int size;
+  int64_t stride_bytes;  // between neighbouring lanes, or 0 if they are scattered
+};
+struct Spills {
+  int bytes;
+  int registers;
+  double accesses;
+};
+struct TailWave {
+  double blocks;
+  int64_t multiprocessors;
+  double room_for_blocks;
+};
+struct Imbalance {
+  double times_the_average;
+};
+
+// How the host queues work. Counts are for the whole program.
+struct SmallLaunches {
+  double launches;
+  double work_us;  // of each
+  double overhead_us;
+};
+struct SmallCopies {
+  double copies;
+  double bytes_each;
+  double overhead_us;
+};
+struct PageableCopies {
+  double copies;
+  double bytes;
+  double rate;  // in bytes per µs
+  double pinned_rate;
+};
+struct SerializedStreams {
+  enum class Reason : uint8_t { DefaultStream, PageableCopy, HostWait };
+  Reason reason;
+  int streams;
+  double time_us;
+  double overlapped_us;
+};
+
 struct DeletedLoads {
   ArrayName array;
 };
@@ -144,6 +190,8 @@ using CauseDetails = std::variant<
     cause::SharedLoads, cause::CostlyTile, cause::ConstantReplays, cause::LocalMemory,
     cause::TooManyInstructions, cause::DoublePrecision, cause::Division, cause::PartialWarps,
     cause::DivergentBranch, cause::ManyBarriers, cause::IdleBlocks, cause::SmallBlocks,
-    cause::SmallGrid, cause::LowOccupancy, cause::SerialLoads, cause::DeletedLoads>;
+    cause::SmallGrid, cause::LowOccupancy, cause::SerialLoads, cause::DeletedLoads,
+    cause::UnusedBytes, cause::Spills, cause::TailWave, cause::Imbalance, cause::SmallLaunches,
+    cause::SmallCopies, cause::PageableCopies, cause::SerializedStreams>;
 
 }  // namespace warplab

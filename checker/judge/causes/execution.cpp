@@ -1,5 +1,6 @@
 // Causes in the instructions themselves, and in the shape of the launch.
 #include <algorithm>
+#include <cmath>
 
 #include "judge/causes/what_if.hpp"
 
@@ -137,6 +138,36 @@ void low_occupancy(WhatIf& what_if) {
   }
 }
 
+// The multiprocessors that get one block more than the rest decide when the launch ends.
+void tail_wave(WhatIf& what_if) {
+  const double blocks = what_if.launch.blocks();
+  const int64_t multiprocessors = what_if.device.spec.multiprocessors;
+  const double each = blocks / static_cast<double>(multiprocessors);
+  if (each < 1 || std::ceil(each) < 1.15 * each || what_if.launch.busiest_block >= kUnequal) return;
+  const double room =
+      residency_of(what_if.launch, what_if.device).blocks * static_cast<double>(multiprocessors);
+  what_if.blame(what_if.line_with_most(&C::instructions), 1,
+                cause::TailWave{blocks, multiprocessors, room});
+  what_if.launch.grid = {static_cast<uint32_t>(static_cast<int64_t>(each) * multiprocessors), 1, 1};
+}
+
+bool is_unequal(const WhatIf& what_if) {
+  const LaunchProfile& launch = what_if.launch;
+  LaunchProfile even = launch;
+  even.busiest_block = even.busiest_warp = even.most_waits = 1;
+  return std::max(launch.busiest_warp, launch.busiest_block) >= kUnequal &&
+         what_if.before.time_us >= 1.2 * estimate(even, what_if.device).time_us;
+}
+
+void imbalance(WhatIf& what_if) {
+  if (!is_unequal(what_if)) return;
+  LaunchProfile& launch = what_if.launch;
+  what_if.blame(
+      what_if.line_with_most(launch.most_waits >= kUnequal ? &C::round_trips : &C::chain_cycles), 1,
+      cause::Imbalance{std::max(launch.busiest_warp, launch.busiest_block)});
+  launch.busiest_block = launch.busiest_warp = launch.most_waits = 1;
+}
+
 void serial_loads(WhatIf& what_if) {
   const double trips = what_if.total.round_trips / what_if.launch.blocks();
   if (!what_if.is_near_limit(Limit::Latency) || trips < 2.5) return;
@@ -155,6 +186,8 @@ std::vector<CauseRule> execution_rules() {
           {CauseKind::Barriers, many_barriers},
           {CauseKind::IdleBlocks, idle_blocks, CauseRule::Shown::Always},
           {CauseKind::SmallBlocks, small_blocks},
+          {CauseKind::TailWave, tail_wave},
+          {CauseKind::Imbalance, imbalance},
           {CauseKind::LowOccupancy, low_occupancy},
           {CauseKind::SerialLoads, serial_loads}};
 }

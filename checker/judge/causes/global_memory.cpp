@@ -78,6 +78,35 @@ void uncoalesced(WhatIf& what_if) {
   }
 }
 
+// Unlike the gaps of `uncoalesced`, these bytes are used by no other instruction either.
+void unused_bytes(WhatIf& what_if) {
+  constexpr double kFewestWasted = 16 << 10;
+  LaunchProfile& launch = what_if.launch;
+  const Traffic used = used_bytes(launch);
+  for (const Kind kind : {Kind::GlobalLoad, Kind::GlobalStore}) {
+    const bool loads = kind == Kind::GlobalLoad;
+    const double moved = loads ? launch.dram_read_bytes : launch.dram_write_bytes;
+    const double needed = loads ? used.read : used.written;
+    if (moved < 1.4 * needed || moved - needed < kFewestWasted) continue;
+    for (LineProfile& line : launch.lines) {
+      const WarpSample* sample = line.sample(kind);
+      if (sample == nullptr) continue;
+      Counters& c = line.counters;
+      const double sector_bytes =
+          kSectorBytes * (loads ? c.global_load_sectors : c.global_store_sectors);
+      const double bytes = loads ? c.global_load_bytes : c.global_store_bytes;
+      const Stride stride = stride_of(*sample);
+      if (sector_bytes < 1.9 * bytes || stride.bytes <= sample->size) continue;
+      what_if.blame(line, sector_bytes - bytes,
+                    cause::UnusedBytes{loads ? AccessType::Read : AccessType::Write, sample->array,
+                                       bytes / sector_bytes, sample->size,
+                                       stride.regular ? stride.bytes : 0});
+      (loads ? pack_loads : pack_stores)(c);
+    }
+  }
+  std::tie(launch.dram_read_bytes, launch.dram_write_bytes) = std::tie(used.read, used.written);
+}
+
 // Four elements per access also means a quarter of the threads.
 void narrow_accesses(WhatIf& what_if) {
   const Counters& total = what_if.total;
@@ -180,6 +209,7 @@ void contended_atomics(WhatIf& what_if) {
 
 std::vector<CauseRule> global_memory_rules() {
   return {{CauseKind::Uncoalesced, uncoalesced, CauseRule::Shown::Always},
+          {CauseKind::UnusedBytes, unused_bytes, CauseRule::Shown::Always},
           {CauseKind::NarrowAccesses, narrow_accesses},
           {CauseKind::RepeatedLoads, repeated_loads},
           {CauseKind::ExtraPasses, extra_passes},

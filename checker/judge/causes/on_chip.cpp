@@ -1,5 +1,6 @@
 // Causes in shared, constant and local memory.
 #include <algorithm>
+#include <utility>
 
 #include "judge/causes/what_if.hpp"
 #include "model/gpu/banks.hpp"
@@ -124,6 +125,16 @@ void constant_replays(WhatIf& what_if) {
   }
 }
 
+void spills(WhatIf& what_if) {
+  LaunchProfile& launch = what_if.launch;
+  const double accesses = what_if.total.spill_loads + what_if.total.spill_stores;
+  if (accesses <= 0.02 * what_if.total.instructions) return;
+  what_if.blame(what_if.line_with_most(&C::spill_loads), 1,
+                cause::Spills{launch.spilled_bytes, launch.registers, accesses / what_if.warps()});
+  what_if.scale_all(0, {&C::spill_loads, &C::spill_stores});
+  launch.registers += std::exchange(launch.spilled_bytes, 0) / 4;
+}
+
 void local_memory(WhatIf& what_if) {
   for (LineProfile& line : what_if.launch.lines) {
     Counters& c = line.counters;
@@ -142,6 +153,7 @@ std::vector<CauseRule> on_chip_rules() {
           {CauseKind::SharedLoads, shared_loads},
           {CauseKind::CostlyTile, costly_tile, CauseRule::Shown::Always},
           {CauseKind::ConstantReplays, constant_replays, CauseRule::Shown::Always},
+          {CauseKind::Spills, spills, CauseRule::Shown::Always},
           {CauseKind::LocalMemory, local_memory, CauseRule::Shown::Always}};
 }
 

@@ -30,10 +30,19 @@ void WhatIf::scale_grid(double factor) {
                  1, 1};
 }
 
+Traffic used_bytes(const LaunchProfile& launch) {
+  const Counters total = launch.total();
+  // What textures and atomics use is not counted.
+  if (total.texture_requests + total.atomic_requests > 0)
+    return {launch.dram_read_bytes, launch.dram_write_bytes};
+  return {std::min(launch.dram_read_bytes, total.global_load_bytes),
+          std::min(launch.dram_write_bytes, total.global_store_bytes)};
+}
+
 double overhead_of(const Counters& c) {
   return std::max(0.0, c.instructions - c.memory_requests() - c.float_instructions -
                            c.double_instructions - c.special_instructions - c.double_conversions -
-                           c.data_multiplies);
+                           c.data_multiplies - c.tensor_products);
 }
 
 }  // namespace warplab

@@ -60,6 +60,9 @@ inline void scale(Counters& counts, double factor,
 // The instructions that are neither arithmetic nor memory accesses.
 double overhead_of(const Counters& counts);
 
+// Of the bytes that a launch moves to and from DRAM, the most that it can have used.
+Traffic used_bytes(const LaunchProfile& launch);
+
 struct CauseRule {
   // A clear mistake is worth mentioning even where something else costs far more.
   enum class Shown : uint8_t { IfCostly, Always };

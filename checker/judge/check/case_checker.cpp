@@ -160,6 +160,7 @@ void CaseChecker::absorb(const Outcome& outcome, const std::string& case_name) {
     if (!repeats(outcome_.findings, finding)) outcome_.add(std::move(finding));
   }
   if (outcome.problem) outcome_.fail(outcome.verdict, {outcome.problem->details, case_name});
+  for (const Warning& warning : outcome.warnings) add_warning(outcome_.warnings, warning);
   outcome_.notes.insert(outcome_.notes.end(), outcome.notes.begin(), outcome.notes.end());
 }
 
@@ -179,6 +180,7 @@ void CaseChecker::report(CheckResult& result) const {
   if (outcome_.problem) result.fail(outcome_.verdict, *outcome_.problem);
   result.fails_only_when_repeated |= failed_when_repeated_;
   if (result.printed.empty()) result.printed = runner_.printed();
+  for (const Warning& warning : outcome_.warnings) add_warning(result.warnings, warning);
   result.notes.insert(result.notes.end(), outcome_.notes.begin(), outcome_.notes.end());
 }
 

@@ -27,6 +27,7 @@ void check_on_both(const Lab& lab, const Source& source, const CheckOptions& opt
     if (!is_for_the_gpu_to_say(finding)) result.add(finding);
   }
   result.notes = simulated.notes;
+  result.warnings = simulated.warnings;
   result.targets = simulated.targets;
   result.targets_judged = simulated.targets_judged;
   result.counters_unreliable = simulated.counters_unreliable;

@@ -10,16 +10,6 @@
 namespace warplab {
 namespace {
 
-bool is_of_a_library(const std::string& name) {
-  constexpr std::array kPrefixes{"cublas", "cufft", "curand", "cusparse", "cusolver", "cudnn",
-                                 "nccl",   "npp",   "nvrtc",  "nvjpeg",   "nvml"};
-  const bool of_the_driver = name.size() > 2 && starts_with(name, "cu") &&
-                             std::isupper(static_cast<unsigned char>(name[2])) != 0;
-  return of_the_driver || std::any_of(kPrefixes.begin(), kPrefixes.end(), [&](const char* prefix) {
-           return starts_with(name, prefix);
-         });
-}
-
 problem::Unsupported first_mention(const std::vector<Source>& files, Feature::Kind kind,
                                    const std::string& name) {
   for (const Source& file : files) {
@@ -34,11 +24,21 @@ problem::Unsupported first_mention(const std::vector<Source>& files, Feature::Ki
 
 }  // namespace
 
+bool is_nvidia_library(const std::string& name) {
+  constexpr std::array kPrefixes{"cublas", "cufft", "curand", "cusparse", "cusolver", "cudnn",
+                                 "nccl",   "npp",   "nvrtc",  "nvjpeg",   "nvml"};
+  const bool of_the_driver = name.size() > 2 && starts_with(name, "cu") &&
+                             std::isupper(static_cast<unsigned char>(name[2])) != 0;
+  return of_the_driver || std::any_of(kPrefixes.begin(), kPrefixes.end(), [&](const char* prefix) {
+           return starts_with(name, prefix);
+         });
+}
+
 std::optional<problem::Unsupported> find_library_use(const std::string& diagnostics,
                                                      const std::vector<Source>& files) {
   for (const std::string& name : undefined_names(diagnostics)) {
     // A C++ function, which has its parameters in its name, is the user's own.
-    if (is_of_a_library(name) && !contains(name, "("))
+    if (is_nvidia_library(name) && !contains(name, "("))
       return first_mention(files, Feature::Kind::LibraryCall, replace_all(name, "_v2", ""));
   }
   constexpr std::string_view kFatal = "fatal error: ";
@@ -46,7 +46,7 @@ std::optional<problem::Unsupported> find_library_use(const std::string& diagnost
   const size_t end = diagnostics.find(": No such file", start);
   if (end == std::string::npos) return std::nullopt;
   const std::string header = diagnostics.substr(start + kFatal.size(), end - start - kFatal.size());
-  if (!is_of_a_library(header)) return std::nullopt;
+  if (!is_nvidia_library(header)) return std::nullopt;
   return first_mention(files, Feature::Kind::LibraryHeader, header);
 }
 

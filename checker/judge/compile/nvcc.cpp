@@ -68,6 +68,17 @@ std::vector<fs::path> headers_in(const std::string& rule) {
   return {headers.begin(), headers.end()};
 }
 
+// The variables through which nvcc and the host compiler take more flags and folders.
+std::string compiler_environment() {
+  std::string text;
+  for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CUDAFE_FLAGS",
+                           "PTXAS_FLAGS", "NVVM_FLAGS", "INCLUDES", "SYSTEM_INCLUDES", "CPATH",
+                           "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
+    if (!environment(name).empty()) text += fmt::format("\n{}={}", name, environment(name));
+  }
+  return text;
+}
+
 // A submission's products must not be seen by another, nor outlast its grading.
 fs::path cache_of(const Confinement* sandbox) {
   return sandbox != nullptr ? sandbox->cache() : cache_folder();
@@ -121,6 +132,9 @@ BuildResult compile(const Source& source, const CompileOptions& options) {
   for (const fs::path& folder : options.include_folders) {
     arguments.push_back("-I" + stage_folder(cache, folder).string());
   }
+  if (!options.last_include_folder.empty())
+    arguments.push_back("-Xcompiler=\"-idirafter" +
+                        stage_folder(cache, options.last_include_folder).string() + "\"");
   if (!options.defines.empty()) {
     arguments.insert(
         arguments.end(),
@@ -128,7 +142,8 @@ BuildResult compile(const Source& source, const CompileOptions& options) {
   }
 
   return cached_build(
-      cache, toolchain().runtime.string() + join(arguments, "\n"), [&](const fs::path& product) {
+      cache, toolchain().runtime.string() + join(arguments, "\n") + compiler_environment(),
+      [&](const fs::path& product) {
         const TemporaryFolder scratch;
         const fs::path rule = scratch.path() / "rule";
         arguments.insert(arguments.end(), {"-MD", "-MF", rule.string()});
@@ -164,7 +179,7 @@ BuildResult link(const std::vector<fs::path>& objects, const std::vector<std::st
   arguments.insert(arguments.end(),
                    {"-L", libraries, "-lcudart", "-pthread", "-Xlinker", "--enable-new-dtags",
                     "-Xlinker", "-rpath", "-Xlinker", libraries});
-  return cached_build(cache_of(sandbox), contents + join(arguments, "\n"),
+  return cached_build(cache_of(sandbox), contents + join(arguments, "\n") + compiler_environment(),
                       [&](const fs::path& product) {
                         const TemporaryFolder scratch;
                         return run_tool(command, product, scratch.path(), sandbox);

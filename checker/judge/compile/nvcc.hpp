@@ -11,10 +11,11 @@
 namespace warplab {
 
 struct CompileOptions {
-  std::vector<std::string> flags;  // ours: must hold -c, -ptx or -fatbin, and no text from a user
+  std::vector<std::string> flags;  // must hold -c, -ptx or -fatbin, and nothing special to a shell
   std::vector<fs::path> include_folders;
   std::vector<std::string> defines;  // NAME or NAME=VALUE
   const Confinement* sandbox = nullptr;
+  fs::path last_include_folder;  // for headers that neither the toolkit nor the system has
 };
 
 std::vector<std::string> simulator_flags();

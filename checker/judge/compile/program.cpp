@@ -23,8 +23,11 @@ std::vector<BuildResult> compile_all(const ProgramSources& sources, bool separat
   folders.push_back(course_folder() / "common");
   std::vector<BuildResult> built(jobs.size());
   parallel_for(jobs.size(), [&](size_t i) {
-    if (separately) jobs[i].second.emplace_back("-rdc=true");
-    built[i] = compile(*jobs[i].first, {jobs[i].second, folders, sources.defines});
+    std::vector<std::string>& flags = jobs[i].second;
+    if (separately) flags.emplace_back("-rdc=true");
+    flags.insert(flags.end(), sources.compiler_flags.begin(), sources.compiler_flags.end());
+    built[i] = compile(*jobs[i].first, {flags, folders, sources.defines, nullptr,
+                                        course_folder() / "common/stand_ins"});
   });
   return built;
 }
@@ -55,9 +58,10 @@ BuildResult compile_registration(const std::vector<fs::path>& objects) {
 }  // namespace
 
 BuiltProgram build_program(const ProgramSources& sources) {
-  std::vector<BuildResult> parts = compile_all(sources, false);
-  const bool separately = std::any_of(parts.begin(), parts.end(), needs_separate_compilation);
-  if (separately) parts = compile_all(sources, true);
+  std::vector<BuildResult> parts = compile_all(sources, sources.separately);
+  const bool separately =
+      sources.separately || std::any_of(parts.begin(), parts.end(), needs_separate_compilation);
+  if (separately != sources.separately) parts = compile_all(sources, true);
 
   BuiltProgram program;
   std::vector<fs::path> objects;
@@ -74,7 +78,12 @@ BuiltProgram build_program(const ProgramSources& sources) {
   }
   if (whole) {
     if (separately) objects.push_back(compile_registration(objects).product);
-    program.executable = link(objects, {});
+    // It is linked against the simulator itself, which has some calls of cuBLAS too.
+    std::vector<std::string> flags = sources.linker_flags;
+    for (const fs::path& library : fs::directory_iterator(tools_folder() / "simulator")) {
+      if (library.stem().extension() == ".so") flags.push_back(library);
+    }
+    program.executable = link(objects, flags);
   }
   program.executable.diagnostics.output.insert(0, diagnostics);
   return program;

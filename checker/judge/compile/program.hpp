@@ -10,6 +10,9 @@ struct ProgramSources {
   std::vector<fs::path> include_folders;
   std::vector<std::string> defines;
   bool debug = false;  // the -G builds must succeed
+  std::vector<std::string> compiler_flags;
+  std::vector<std::string> linker_flags;
+  bool separately = false;  // as with -rdc=true
 };
 
 struct BuiltProgram {

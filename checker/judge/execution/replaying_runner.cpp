@@ -12,7 +12,7 @@ SimulatorSetup recording_setup(SimulatorSetup setup) {
 }
 
 // The base class is the trusted process. Both get the same buffers, at the same addresses. If the
-// student's process fails, its word is taken, since it has nothing to gain from that.
+// student's process fails, its word is taken. docs/sandbox.md says what that leaves open.
 class ReplayingRunner final : public Runner {
  public:
   ReplayingRunner(const SimulatorSetup& setup, const Confinement* sandbox)
@@ -64,16 +64,20 @@ class ReplayingRunner final : public Runner {
 
   void set_launch_options(sim::LaunchOptions options) override {
     Runner::set_launch_options(options);
-    options.count = options.run_debug_build = false;
+    options.count = options.run_debug_build = options.timeline = false;
     student_.set_launch_options(options);
   }
 
-  // A call that was refused did nothing to the device, so only the student's process knows of it.
+  // Only the student's process knows of refused calls, and of what the host code itself does.
   SimulatorReport simulator_report() override {
     SimulatorReport report = Runner::simulator_report();
-    for (const Finding& finding : student_.simulator_report().findings) {
-      if (std::holds_alternative<finding::FailedCall>(finding.details)) report.add(finding);
+    SimulatorReport own = student_.simulator_report();
+    for (const Finding& finding : own.findings) {
+      if (std::holds_alternative<finding::FailedCall>(finding.details) ||
+          std::holds_alternative<finding::StreamRace>(finding.details))
+        report.add(finding);
     }
+    report.warnings = std::move(own.warnings);
     return report;
   }
 

@@ -45,6 +45,7 @@ Simulation::Simulation(const SimulatorSetup& setup, Command& command, const Conf
   }
   variables[sim::kRecordingVariable] = setup.records ? pass(recording_) : "";
   variables[sim::kFatBinaryVariable] = setup.fat_binary;
+  variables[sim::kProfileVariable] = setup.profile;
   variables[sim::kCountVariable] = setup.count ? "1" : "";
   variables[sim::kRunDebugBuildVariable] = setup.run_debug_build ? "1" : "";
   if (setup.stall_limit) variables[sim::kStallLimitVariable] = std::to_string(*setup.stall_limit);
@@ -64,6 +65,11 @@ std::string Simulation::take_recording() {
 
 SimulatorReport Simulation::read() {
   SimulatorReport report;
+  read_into(report);
+  return report;
+}
+
+void Simulation::read_into(SimulatorReport& report) {
   std::string text;
   std::array<char, 65536> chunk{};
   for (ssize_t count = 0; (count = pread(file_.get(), chunk.data(), chunk.size(),
@@ -77,8 +83,8 @@ SimulatorReport Simulation::read() {
     }
     text.erase(0, whole);
   }
+  position_ -= text.size();  // a line that is still being written
   if (sandbox_ != nullptr) report.forget_hidden_files(*sandbox_);
-  return report;
 }
 
 }  // namespace warplab

@@ -15,6 +15,7 @@ struct SimulatorSetup {
   bool count = false;
   bool run_debug_build = false;
   bool records = false;
+  std::string profile;           // the text of a device profile, or "" for the H100's
   fs::path fat_binary;           // for a process that replays another's recording
   bool whole_benchmark = false;  // its kernels get far more time
 };
@@ -29,6 +30,7 @@ class Simulation {
 
   // All that is new since the last call.
   SimulatorReport read();
+  void read_into(SimulatorReport& report);
   std::string take_recording();
 
  private:

@@ -16,6 +16,10 @@ struct SimulatorReport {
   std::vector<Note> notes;
   Profiles launches;
   std::vector<SampledLaunch> samples;
+  std::vector<Warning> warnings;
+  Timeline timeline;
+  std::vector<Finding> early;  // of the launch that is still running
+  std::optional<RunProgress> progress;
 
   void add(SimulatorMessage message);
 

@@ -1,5 +1,7 @@
 #include "judge/results/floor.hpp"
 
+#include "model/gpu/timeline.hpp"
+
 #include <algorithm>
 
 namespace warplab {
@@ -31,7 +33,7 @@ Traffic traffic_of(const Lab& lab, const Case& spec, const DeviceProfile& device
     traffic.least_us = arithmetic_floor_us(spec.operations, device);
   if (lab.floor == Floor::Transfer) {
     const size_t one_way = std::max(host_bytes(spec, Role::Input), host_bytes(spec, Role::Output));
-    traffic.least_us = static_cast<double>(one_way) / kBusBytesPerUs;
+    traffic.least_us = transfer_us(static_cast<double>(one_way), Engine::Upload, false, device);
   }
   return traffic;
 }

@@ -12,6 +12,7 @@
 #include "judge/compile/build_result.hpp"
 #include "judge/results/speed.hpp"
 #include "model/findings/note.hpp"
+#include "model/findings/warning.hpp"
 
 namespace warplab {
 
@@ -27,6 +28,7 @@ struct Outcome {
   std::optional<Problem> problem;
   std::string printed;  // by the student's code
   std::vector<Note> notes;
+  std::vector<Warning> warnings;
 
   // Records a finding, and the verdict that follows from it.
   void add(Finding finding);

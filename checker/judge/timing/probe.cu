@@ -1,9 +1,11 @@
 // Measures the rates and latencies of a device profile, and prints "NAME<tab>VALUE" for each.
-// analysis/device_profile.hpp says what they mean.
+// model/gpu/device_profile.hpp says what they mean.
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <cstdio>
+#include <vector>
 
 #include "runner/cuda_status.hpp"
 #include "runner/stopwatch.hpp"
@@ -78,6 +80,48 @@ __global__ void chase(const unsigned* zeros, unsigned* out, unsigned stride, uns
 
 __global__ void add_to_one_place(float* total) { atomicAdd(total, 0.0F); }
 
+// Each step is one mma of 16×8×16 halves, or two of half that depth on the oldest cards.
+__global__ void multiply_on_tensor_cores(float* out, unsigned operand) {
+  float4 sums[kChains]{};
+  for (int turn = 0; turn < kTurns; ++turn) {
+#pragma unroll
+    for (float4& sum : sums) {
+#if __CUDA_ARCH__ >= 800
+      asm volatile(
+          "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %4, %4, %4}, "
+          "{%4, %4}, {%0, %1, %2, %3};"
+          : "+f"(sum.x), "+f"(sum.y), "+f"(sum.z), "+f"(sum.w)
+          : "r"(operand));
+#else
+      for (int part = 0; part < 2; ++part) {
+        asm volatile(
+            "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %4}, {%4}, "
+            "{%0, %1, %2, %3};"
+            : "+f"(sum.x), "+f"(sum.y), "+f"(sum.z), "+f"(sum.w)
+            : "r"(operand));
+      }
+#endif
+    }
+  }
+  for (const float4& sum : sums) {
+    if (sum.x == -1) *out = sum.y + sum.z + sum.w;
+  }
+}
+
+// The median of the host's own clock, until `work` returns. The GPU is idle at each start.
+double host_time_us(const std::function<void()>& work) {
+  std::array<double, 11> times{};
+  for (double& time : times) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    time =
+        std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+    require(cudaDeviceSynchronize());
+  }
+  std::sort(times.begin(), times.end());
+  return times[times.size() / 2];
+}
+
 class Probe {
  public:
   Probe() {
@@ -123,6 +167,38 @@ class Probe {
     print("double_conversion_cycles", cycles_of<Pipe::Widen>());
     print("texture_cycles", cycles_of<Pipe::Texture>());
     print("constant_cycles", cycles_of<Pipe::Constant>() / 4);
+    print("tensor_cycles", cycles_per_step([&](int blocks) {
+            multiply_on_tensor_cores<<<blocks, kThreads>>>(data(), 3);
+          }));
+  }
+
+  void print_host_costs() {
+    constexpr int kCalls = 64;
+    constexpr size_t kBytes = size_t{16} << 20U;
+    print("call_us", host_time_us([] {
+                       for (int i = 0; i < kCalls; ++i) do_nothing<<<1, 1>>>();
+                     }) / kCalls);
+    print("wait_us", host_time_us([] {
+                       do_nothing<<<1, 1>>>();
+                       cudaDeviceSynchronize();
+                     }) - host_time_us([] { do_nothing<<<1, 1>>>(); }));
+
+    std::vector<char> pageable(kBytes, 1);
+    void* pinned = nullptr;
+    require(cudaMallocHost(&pinned, kBytes));
+    const auto copy_us = [](void* to, const void* from, size_t bytes, int copies) {
+      return host_time_us([&] {
+               for (int i = 0; i < copies; ++i) cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault);
+               cudaDeviceSynchronize();
+             }) /
+             copies;
+    };
+    print("copy_us", copy_us(data(), pinned, 4, kCalls));
+    print("upload_bytes_per_us", kBytes / copy_us(data(), pinned, kBytes, 4));
+    print("download_bytes_per_us", kBytes / copy_us(pinned, data(), kBytes, 4));
+    print("pageable_upload_bytes_per_us", kBytes / copy_us(data(), pageable.data(), kBytes, 4));
+    print("pageable_download_bytes_per_us", kBytes / copy_us(pageable.data(), data(), kBytes, 4));
+    require(cudaFreeHost(pinned));
   }
 
   void print_memory() {
@@ -157,14 +233,16 @@ class Probe {
   }
   double net_time(const std::function<void()>& work) { return time(work) - launch_us_; }
 
+  double cycles_per_step(const std::function<void(int blocks)>& launch) {
+    constexpr int kBlocksEach = 64;
+    const double us = net_time([&] { launch(kBlocksEach * device_.multiProcessorCount); });
+    return us * clock_mhz_ / (kBlocksEach * kTurns * kChains) / kThreads * 32;
+  }
+
   template <Pipe Which>
   double cycles_of() {
-    constexpr int kBlocksEach = 64;
-    const double us = net_time([&] {
-      keep_busy<Which>
-          <<<kBlocksEach * device_.multiProcessorCount, kThreads>>>(data(), 3, texture_);
-    });
-    return us * clock_mhz_ / (kBlocksEach * kTurns * kChains) / kThreads * 32;
+    return cycles_per_step(
+        [&](int blocks) { keep_busy<Which><<<blocks, kThreads>>>(data(), 3, texture_); });
   }
 
   template <bool Stores>
@@ -199,6 +277,7 @@ int main() {
     probe.print_launches();
     probe.print_pipes();
     probe.print_memory();
+    probe.print_host_costs();
   } catch (const warplab::CudaFailure& failure) {
     std::puts(cudaGetErrorString(failure.status));
     return 1;

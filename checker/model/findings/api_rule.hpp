@@ -17,6 +17,22 @@ enum class ApiRule : uint8_t {
   UnknownAttribute,
   StreamFlags,
   EventNotTimed,
+  // Graphs
+  UnknownGraph,
+  CaptureOfLegacyStream,
+  AlreadyCapturing,
+  NotCapturing,
+  ForbiddenInCapture,
+  LegacyStreamInCapture,
+  CapturedEvent,
+  CaptureNotJoined,
+  WrongNode,
+  // cuBLAS
+  UnknownBlasHandle,
+  BlasArgument,          // its position, where the handle is 1
+  BlasLeadingDimension,  // the same, the value, the least allowed
+  BlasPastAllocation,    // the same, bytes covered, bytes allocated
+  BlasNotDeviceMemory,   // the same
 
   // Allocating and freeing
   OutOfMemory,  // bytes asked for, bytes free
@@ -57,6 +73,7 @@ enum class ApiRule : uint8_t {
   TooManyRegisters,       // registers per thread, threads that would fit, threads
   SharedMemoryAttribute,  // the limit
   EmptyBlockSize,
+  TooManyCooperativeBlocks,  // blocks, the most that fit
 
   // Textures
   TexelFormat,

@@ -30,6 +30,9 @@ const char* name_of(FindingKind kind);
 
 enum class AccessType : uint8_t { Read, Write, Atomic };
 
+// What a stream can be given to do, and the host's own code.
+enum class Work : uint8_t { Kernel, Copy, Memset, Allocation, Free, HostFunction, Host };
+
 struct MemoryAccess {
   AccessType type = AccessType::Read;
   int bytes = 0;
@@ -45,16 +48,29 @@ enum class Simple : uint8_t {
   FreedTexture,
   NotATexture,
   BadFreeOnDevice,
+  NotCooperative,       // grid.sync() in an ordinary launch
   BarrierNeverReached,  // the other threads of the block never come
   DifferentBarriers,    // `other` waits at another barrier
 };
 
 // An access near an array, which Finding::memory names.
 struct OutsideArray {
-  enum class Reason : uint8_t { Freed, BeforeStart, PastEnd, PastDynamicShared };
+  enum class Reason : uint8_t {
+    Freed,
+    BeforeStart,
+    PastEnd,
+    PastDynamicShared,
+    Overflow,  // of a signed index of 32 bits
+    UnsignedBelowZero,
+    SignedByte,
+    IndexFromMemory,
+    Fragment,  // of a wmma load or store
+  };
   MemoryAccess access;
   Reason reason = Reason::PastEnd;
   uint64_t array_bytes = 0;
+  int64_t furthest_offset = 0;  // of all the accesses that this finding counts
+  int threads_per_block = 0;
 };
 
 // An access that is near no array.
@@ -78,9 +94,37 @@ struct Misaligned {
 
 struct Race {
   enum class Between : uint8_t { Lanes, Warps, Blocks };
+  enum class Reason : uint8_t {
+    Unordered,   // nothing more is known
+    LostUpdate,  // several threads read one cell, and write it back
+    SameCell,    // several threads write one cell
+    InPlace,     // one line reads other threads' cells, and writes its own
+    PlainAgainstAtomic,
+    BlockScopedAtomic,
+    FlagWithoutFence,
+    LockWithoutFence,
+  };
   AccessType type = AccessType::Read;
   AccessType other_type = AccessType::Write;
-  Between between = Between::Warps;
+  Between between = Between::Warps;  // the furthest apart, of all that this finding counts
+  Reason reason = Reason::Unordered;
+  bool has_read = false;  // in any of those
+  bool is_volatile = false;
+  bool has_block_fences = false;  // anywhere in the kernel
+};
+
+// A race between two pieces of work in different streams, or between the host and one of them.
+struct StreamRace {
+  struct Side {
+    Work work = Work::Kernel;
+    AccessType type = AccessType::Read;
+    std::string kernel;
+    int stream = 0;  // as on the timeline
+    SourceLine queued_at;
+  };
+  Side own;
+  Side other;
+  bool in_one_graph = false;
 };
 
 // A value that nothing wrote. The finding's place is where it was read.
@@ -95,7 +139,7 @@ struct Uninitialized {
 
 // A shuffle, vote or __syncwarp whose mask does not match the lanes that call it.
 struct WrongMask {
-  enum class Reason : uint8_t { LaneNeverComes, LaneGivesOtherMask, CallerLeftOut };
+  enum class Reason : uint8_t { LaneNeverComes, LaneGivesOtherMask, CallerLeftOut, NeedsWholeWarp };
   Reason reason = Reason::LaneNeverComes;
   uint32_t mask = 0;
   int lane = 0;
@@ -164,11 +208,13 @@ struct TooFewStores {
 
 }  // namespace finding
 
-using FindingDetails = std::variant<
-    finding::Simple, finding::OutsideArray, finding::WildAddress, finding::ProtectedStore,
-    finding::Misaligned, finding::Race, finding::Uninitialized, finding::WrongMask,
-    finding::BadFunctionPointer, finding::StackOverflow, finding::FailedCall, finding::GpuError,
-    finding::GpuTimeout, finding::StrayWrite, finding::WrongOutput, finding::TooFewStores>;
+using FindingDetails =
+    std::variant<finding::Simple, finding::OutsideArray, finding::WildAddress,
+                 finding::ProtectedStore, finding::Misaligned, finding::Race,
+                 finding::Uninitialized, finding::WrongMask, finding::BadFunctionPointer,
+                 finding::StackOverflow, finding::FailedCall, finding::GpuError,
+                 finding::GpuTimeout, finding::StrayWrite, finding::WrongOutput,
+                 finding::TooFewStores, finding::StreamRace>;
 
 struct Finding {
   FindingKind kind = FindingKind::OutOfBounds;

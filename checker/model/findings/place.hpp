@@ -10,6 +10,10 @@ namespace warplab {
 struct SourceLine {
   std::string file;  // empty if it is not known
   int line = 0;
+
+  bool operator==(const SourceLine& other) const {
+    return line == other.line && file == other.file;
+  }
 };
 
 // Coordinates in a grid or a block.
@@ -44,8 +48,7 @@ struct ArrayName {
   SourceLine made_at;
 
   bool operator==(const ArrayName& other) const {
-    return kind == other.kind && name == other.name && made_at.file == other.made_at.file &&
-           made_at.line == other.made_at.line;
+    return kind == other.kind && name == other.name && made_at == other.made_at;
   }
 };
 

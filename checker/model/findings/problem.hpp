@@ -22,7 +22,7 @@ struct Feature {
     InternalError,  // the name is the exception's message
     CallWithRegisters,
     Clusters,
-    GridSync,
+
     CompressedTexels,
     CubeMaps,
     SrgbTextures,
@@ -65,6 +65,11 @@ struct StoppedOnGpu {
   std::string cuda_message;
 };
 
+// By Ctrl-C or another signal to the checker.
+struct StoppedByUser {
+  int signal = 0;
+};
+
 struct SimulatorTimeout {
   double seconds = 0;
 };
@@ -79,7 +84,7 @@ struct ProcessEnded {
 
 struct Problem {
   std::variant<problem::Unsupported, problem::Stopped, problem::StoppedOnGpu,
-               problem::SimulatorTimeout, problem::ProcessEnded>
+               problem::SimulatorTimeout, problem::ProcessEnded, problem::StoppedByUser>
       details;
   std::string case_name;  // of the lab's case, if there is one
 };

@@ -16,10 +16,32 @@ bool lanes_pair_up(const BankRequest& request, unsigned distance) {
   return true;
 }
 
+// A quicker way to deepest_bank, with a bit for each row of banks. -1 if the lanes are more than 32
+// rows from the first one.
+int deepest_bank_if_near(const BankRequest& request, uint32_t lanes, int shift) {
+  if (lanes == 0) return 0;
+  const int64_t lowest_row = request.offsets[__builtin_ctz(lanes)] / kLineBytes - 32;
+  std::array<uint64_t, kBanks> rows{};
+  uint64_t all_rows = 0;
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const auto offset = static_cast<uint64_t>(request.offsets[__builtin_ctz(lanes)]);
+    const uint64_t row = offset / kLineBytes - lowest_row;
+    all_rows |= row;
+    rows[offset % kLineBytes >> shift] |= uint64_t{1} << (row % 64);
+  }
+  if (all_rows >= 64) return -1;
+  for (int depth = 1;; ++depth) {
+    uint64_t left = 0;
+    for (uint64_t& bank : rows) left |= bank &= bank - 1;
+    if (left == 0) return depth;
+  }
+}
+
 // The most different words on any one bank. Lanes that want the same word share it.
 int deepest_bank(const BankRequest& request, uint32_t lanes) {
   const int shift = request.size <= kBankBytes ? 2 : __builtin_ctz(request.size);
   const int groups = kLineBytes >> shift;
+  if (const int depth = deepest_bank_if_near(request, lanes, shift); depth >= 0) return depth;
   std::array<uint8_t, kBanks> depth{};
   std::array<std::array<int32_t, 32>, kBanks> held;  // only the first `depth` of each are read
   int deepest = 0;

@@ -6,6 +6,7 @@
 
 namespace warplab {
 
+// New counters go at the end, since stored profiles list them in this order.
 // A request is one instruction of one warp. Counts are doubles, since a sample is scaled up.
 #define WARPLAB_COUNTERS(X)         \
   X(instructions)                   \
@@ -59,7 +60,12 @@ namespace warplab {
   X(atomic_requests)                \
   X(atomic_rounds)                  \
   X(round_trips)                    \
-  X(chain_cycles)
+  X(chain_cycles)                   \
+  X(tensor_products)                \
+  X(spill_loads)                    \
+  X(spill_stores)                   \
+  X(scattered_load_misses)          \
+  X(scattered_store_misses)
 
 struct Counters {
 #define WARPLAB_FIELD(name) double name = 0;

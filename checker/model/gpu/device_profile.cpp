@@ -16,10 +16,11 @@ constexpr std::array kOtherLimits{WARPLAB_OTHER_LIMITS(WARPLAB_FIELD)};
 #undef WARPLAB_FIELD
 #define WARPLAB_FIELD(figure) std::pair{#figure, &DeviceProfile::figure},
 constexpr std::array kFigures{WARPLAB_DEVICE_FIGURES(WARPLAB_FIELD)};
+constexpr std::array kOptionalFigures{WARPLAB_OPTIONAL_FIGURES(WARPLAB_FIELD)};
 #undef WARPLAB_FIELD
 
 DeviceProfile parse_with_defaults(const std::string& text, const std::string& origin,
-                                  const DeviceSpec& defaults) {
+                                  const DeviceProfile& defaults) {
   Json json = Json::parse(text, nullptr, false);
   if (!json.is_object() || !json["format"].is_number_integer() || !json["name"].is_string()) {
     throw Error("{} is not a device profile. `lab calibrate` writes one", origin);
@@ -33,7 +34,8 @@ DeviceProfile parse_with_defaults(const std::string& text, const std::string& or
       throw Error("{}: \"{}\" must be a number from {:g} to {:g}", origin, name, least, most);
     return value;
   };
-  DeviceProfile device{json["name"], defaults};
+  DeviceProfile device = defaults;
+  device.name = json["name"];
   for (const auto& [name, limit] : kMeasuredLimits) {
     const bool may_be_zero = limit == &DeviceSpec::reserved_shared_bytes;
     device.spec.*limit = static_cast<int64_t>(number(name, may_be_zero ? 0 : 1, 2e9));
@@ -42,6 +44,9 @@ DeviceProfile parse_with_defaults(const std::string& text, const std::string& or
     if (json.contains(name)) device.spec.*limit = static_cast<int64_t>(number(name, 1, 1e15));
   }
   for (const auto& [name, figure] : kFigures) device.*figure = number(name, 1e-9, 2e9);
+  for (const auto& [name, figure] : kOptionalFigures) {
+    if (json.contains(name)) device.*figure = number(name, 1e-9, 2e9);
+  }
   return device;
 }
 
@@ -58,13 +63,14 @@ const DeviceProfile& h100_profile() {
 }
 
 DeviceProfile parse_device_profile(const std::string& text, const std::string& origin) {
-  return parse_with_defaults(text, origin, h100_profile().spec);
+  return parse_with_defaults(text, origin, h100_profile());
 }
 
 std::string device_profile_json(const DeviceProfile& device) {
   Json json{{"format", kProfileFormat}, {"name", device.name}};
   for (const auto& [name, limit] : kMeasuredLimits) json[name] = device.spec.*limit;
   for (const auto& [name, figure] : kFigures) json[name] = device.*figure;
+  for (const auto& [name, figure] : kOptionalFigures) json[name] = device.*figure;
   return dump(json);
 }
 

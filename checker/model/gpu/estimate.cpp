@@ -1,4 +1,5 @@
 #include "model/gpu/estimate.hpp"
+#include "model/gpu/banks.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -18,6 +19,8 @@ constexpr double kCyclesToIssue = 1.75;  // for one warp by itself
 constexpr double kQueueing = 0.33;
 constexpr double kAtomicUnits = 40;
 constexpr double kSchedulers = 4;
+constexpr double kSpillLoadCycles = 3;  // of L1, since many of them miss it
+constexpr double kBurstBytes = 64;      // that DRAM moves at a time
 
 // Limits that are close to each other cost more than either, since they never overlap fully.
 double soft_maximum(std::initializer_list<double> times, double exponent) {
@@ -31,32 +34,49 @@ double dram_us(double read, double written, const DeviceProfile& device) {
          device.dram_bytes_per_us;
 }
 
+// Scattered accesses and spills go to DRAM more than once, when they do not fit in L2.
+double launch_dram_us(const LaunchProfile& launch, const Counters& c, double resident_blocks,
+                      const DeviceProfile& device) {
+  const double spilled = resident_blocks * launch.threads_per_block() * launch.spilled_bytes;
+  const double spill_misses =
+      spilled > 0 ? std::max(0.0, 1 - device.spec.l2_bytes / spilled) * kLineBytes : 0;
+  const double scattered_stores = c.scattered_store_misses * kBurstBytes;
+  return dram_us(
+      std::max(launch.dram_read_bytes, c.scattered_load_misses * kBurstBytes + scattered_stores) +
+          spill_misses * c.spill_loads,
+      std::max(launch.dram_write_bytes, scattered_stores) + spill_misses * c.spill_stores, device);
+}
+
 double l2_us(const Counters& c, const DeviceProfile& device) {
   return std::max(kL2LoadShare * c.l2_load_sectors / device.l2_load_sectors_per_us,
                   c.l2_load_requests / device.l2_load_requests_per_us) +
-         std::max((c.global_store_sectors + c.local_sectors / 4) / device.l2_store_sectors_per_us,
+         std::max((c.global_store_sectors + c.local_sectors / 4 + 4 * c.spill_stores) /
+                      device.l2_store_sectors_per_us,
                   c.l2_store_requests / device.l2_store_requests_per_us);
 }
 
 double issue_cycles(const Counters& c, const DeviceProfile& device) {
-  return std::max({c.instructions / kSchedulers, c.logic_instructions * device.logic_cycles,
-                   c.multiply_instructions * device.multiply_cycles,
-                   c.float_instructions * device.float_cycles,
-                   c.double_instructions * device.double_cycles,
-                   c.special_instructions * device.special_cycles +
-                       c.double_conversions * device.double_conversion_cycles,
-                   c.constant_replays * device.constant_cycles});
+  return std::max(
+      {(c.instructions + c.spill_loads + c.spill_stores) / kSchedulers,
+       c.tensor_products * device.tensor_cycles, c.logic_instructions * device.logic_cycles,
+       c.multiply_instructions * device.multiply_cycles, c.float_instructions * device.float_cycles,
+       c.double_instructions * device.double_cycles,
+       c.special_instructions * device.special_cycles +
+           c.double_conversions * device.double_conversion_cycles,
+       c.constant_replays * device.constant_cycles});
 }
 
 // From a block's start to its end, with nothing else in its way. The first wave finds L2 cold.
+// `work` and `waits` are its longest warp's, over the usual block's.
 double block_cycles(const LaunchProfile& launch, const Counters& c, double waves,
-                    const DeviceProfile& device) {
+                    const DeviceProfile& device, double work = 1, double waits = 1) {
   const double from_dram =
       std::clamp(launch.dram_read_bytes / 32 / std::max(c.l2_load_sectors, 1.0), 1 / waves, 1.0);
   const double trip =
       from_dram * device.dram_latency_cycles + (1 - from_dram) * device.l2_latency_cycles;
-  return kBlockStartCycles + (c.round_trips * trip + kChainStretch * c.chain_cycles +
-                              kCyclesToIssue * c.instructions / launch.warps_per_block()) /
+  return kBlockStartCycles + (waits * c.round_trips * trip +
+                              work * (kChainStretch * c.chain_cycles +
+                                      kCyclesToIssue * c.instructions / launch.warps_per_block())) /
                                  launch.blocks();
 }
 
@@ -89,9 +109,12 @@ Estimate estimate(const LaunchProfile& launch, const DeviceProfile& device) {
   const double resident = std::min<double>(residency_of(launch, device).blocks, own_blocks);
   const double waves = own_blocks / resident;
 
-  const double dram = dram_us(launch.dram_read_bytes, launch.dram_write_bytes, device);
+  const double dram = launch_dram_us(
+      launch, c, std::min(launch.blocks(), resident * device.spec.multiprocessors), device);
   const double l2 = l2_us(c, device) * share * device.spec.multiprocessors;
-  const double l1 = (c.l1_wavefronts() + kTagCycles * c.global_requests()) * us_per_cycle;
+  const double l1 =
+      (c.l1_wavefronts() + kTagCycles * c.global_requests() + kSpillLoadCycles * c.spill_loads) *
+      us_per_cycle;
   const double issue = issue_cycles(c, device) * us_per_cycle *
                        std::max(1.0, kSchedulers / (resident * launch.warps_per_block()));
   const double texture = c.texture_requests * device.texture_cycles * us_per_cycle;
@@ -99,8 +122,14 @@ Estimate estimate(const LaunchProfile& launch, const DeviceProfile& device) {
                          std::clamp(launch.atomic_lines / 2, 1.0, kAtomicUnits);
   const double block_rate = launch.blocks() / device.blocks_per_us;
   const double busy = soft_maximum({l2, l1, issue, texture}, kChipOverlap);
-  const double latency = block_cycles(launch, c, waves, device) * waves / device.clock_mhz +
-                         kQueueing * busy / resident;
+  const double usual = block_cycles(launch, c, waves, device) * waves / device.clock_mhz +
+                       kQueueing * busy / resident;
+  // The launch cannot end before its longest warp does, or its busiest block.
+  const double longest =
+      std::max(block_cycles(launch, c, waves, device, launch.busiest_warp, launch.most_waits) /
+                   device.clock_mhz,
+               launch.busiest_block >= kUnequal ? busy / own_blocks * launch.busiest_block : 0);
+  const double latency = std::max(usual, longest);
 
   const double chip = soft_maximum({busy, latency}, kChipOverlap);
   return {device.launch_us + soft_maximum({chip, dram, block_rate, atomics}, kOuterOverlap),
@@ -111,6 +140,12 @@ double arithmetic_floor_us(double operations, const DeviceProfile& device) {
   const double warp_instructions = operations / 2 / 32;
   return device.launch_us +
          warp_instructions * device.float_cycles / device.spec.multiprocessors / device.clock_mhz;
+}
+
+double tensor_floor_us(double operations, const DeviceProfile& device) {
+  const double products = operations / (2 * 16 * 8 * 16);
+  return device.launch_us +
+         products * device.tensor_cycles / device.spec.multiprocessors / device.clock_mhz;
 }
 
 double floor_estimate_us(double bytes_read, double bytes_written, const DeviceProfile& device) {
@@ -124,9 +159,10 @@ Estimate estimate(const Profiles& launches, const DeviceProfile& device) {
   Estimate sum;
   for (const LaunchProfile& launch : launches) {
     const Estimate one = estimate(launch, device);
+    const double later_launches = launch.launches - (&launch == &launches.front() ? 1 : 0);
     sum.time_us +=
-        one.time_us - (&launch == &launches.front() ? 0 : device.launch_us - device.next_launch_us);
-    for (size_t i = 0; i < kLimits; ++i) sum.limit_us[i] += one.limit_us[i];
+        launch.launches * one.time_us - later_launches * (device.launch_us - device.next_launch_us);
+    for (size_t i = 0; i < kLimits; ++i) sum.limit_us[i] += launch.launches * one.limit_us[i];
   }
   return sum;
 }

@@ -13,6 +13,9 @@ constexpr size_t kLimits = 9;
 // "dram", for JSON.
 const char* name_of(Limit limit);
 
+// From this many times the average's work on, a block or a warp counts as far busier than the rest.
+constexpr double kUnequal = 2;
+
 struct Residency {
   int blocks = 0;        // on one multiprocessor at once
   double occupancy = 0;  // the share of its warps that they fill
@@ -31,11 +34,11 @@ struct Estimate {
 Estimate estimate(const LaunchProfile& launch, const DeviceProfile& device);
 // Of launches that are queued one after another.
 Estimate estimate(const Profiles& launches, const DeviceProfile& device);
-// A rough rate for copies between the host and the device, in each direction.
-constexpr double kBusBytesPerUs = 25e3;
-
 // Of that many operations on floats, done as multiply-adds.
 double arithmetic_floor_us(double operations, const DeviceProfile& device);
+// The same on tensor cores, in halves.
+double tensor_floor_us(double operations, const DeviceProfile& device);
+
 // Of a plain copy or memset.
 double floor_estimate_us(double bytes_read, double bytes_written, const DeviceProfile& device);
 

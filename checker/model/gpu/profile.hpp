@@ -68,11 +68,22 @@ struct LaunchProfile {
   double atomic_lines = 0;         // of 128 bytes, over which the global atomics are spread
   std::vector<LineProfile> lines;  // in order
   std::vector<DeletedLoad> deleted_loads;
+  // How many times the average's work the busiest block and the busiest warp do, and how many times
+  // the average warp's waits for memory that warp makes.
+  double busiest_block = 1;
+  double busiest_warp = 1;
+  double most_waits = 1;
+  int spilled_bytes = 0;  // per thread
+  // The launches that this stands for. If `summed`, all its other numbers are their means.
+  double launches = 1;
+  bool summed = false;
 
   double blocks() const { return static_cast<double>(grid[0]) * grid[1] * grid[2]; }
   int threads_per_block() const { return static_cast<int>(block[0] * block[1] * block[2]); }
   int warps_per_block() const { return (threads_per_block() + 31) / 32; }
   Counters total() const;
+  // Makes this stand for another launch, or sum of launches, of the same kernel too.
+  void absorb(const LaunchProfile& other);
 };
 
 using Profiles = std::vector<LaunchProfile>;

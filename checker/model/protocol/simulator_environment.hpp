@@ -36,7 +36,11 @@ constexpr const char* kRunDebugBuildVariable = "WARPLAB_SIM_RUN_DEBUG_BUILD";
 // The most host threads to use. Results do not depend on it.
 constexpr const char* kThreadsVariable = "WARPLAB_SIM_THREADS";
 
-// If this is set, every launch reports its counters.
+// If this is set, the process is a whole program. It then reports every launch's counters, its
+// timeline, its progress, and the warnings that are about a program as a whole.
 constexpr const char* kCountVariable = "WARPLAB_SIM_COUNT";
+
+// The text of the device profile that the timeline is estimated for, if it is not the H100's.
+constexpr const char* kProfileVariable = "WARPLAB_SIM_PROFILE";
 
 }  // namespace warplab::sim

@@ -25,6 +25,7 @@ struct LaunchOptions {
   uint64_t debug_work_limit = 0;  // the work after which the -G run stops, or 0 for no limit
   uint64_t block_work_limit = 0;  // the work after which a block is stopped, or 0 for no limit
   Sampling sampling;
+  bool timeline = false;  // report when each copy and launch would start and end
 };
 
 // What it means when a kernel stores a value that was never written.
@@ -70,6 +71,9 @@ struct Hooks {
   void (*set_recording)(bool on);
   // Carries out what another process recorded. See simulator/runtime/recording.hpp.
   void (*replay)(const char* recording, uint64_t size);
+  // Marks the start and the end of code that runs again and again. A line in it that keeps
+  // allocating, and does not free, gets a warning.
+  void (*set_repeated_code)(bool inside);
 };
 
 constexpr const char* kHooksSymbol = "warplab_simulator_hooks";

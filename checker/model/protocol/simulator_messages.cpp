@@ -58,11 +58,13 @@ WARPLAB_JSON_FIELDS(MemoryAccess, type, bytes)
 WARPLAB_JSON_FIELDS(Feature, kind, name)
 
 namespace finding {
-WARPLAB_JSON_FIELDS(OutsideArray, access, reason, array_bytes)
+WARPLAB_JSON_FIELDS(OutsideArray, access, reason, array_bytes, furthest_offset, threads_per_block)
 WARPLAB_JSON_FIELDS(WildAddress, access, reason, address)
 WARPLAB_JSON_FIELDS(ProtectedStore, access, writable_row_bytes)
 WARPLAB_JSON_FIELDS(Misaligned, access, address)
-WARPLAB_JSON_FIELDS(Race, type, other_type, between)
+WARPLAB_JSON_FIELDS(Race, type, other_type, between, reason, is_volatile, has_block_fences)
+WARPLAB_JSON_FIELDS(StreamRace::Side, work, type, kernel, stream, queued_at)
+WARPLAB_JSON_FIELDS(StreamRace, own, other, in_one_graph)
 WARPLAB_JSON_FIELDS(Uninitialized, source, use, used_at, source_lane)
 WARPLAB_JSON_FIELDS(WrongMask, reason, mask, lane)
 WARPLAB_JSON_FIELDS(BadFunctionPointer, address)
@@ -87,6 +89,17 @@ WARPLAB_JSON_FIELDS(DebugBuildNotRun, kernel, feature)
 
 WARPLAB_JSON_FIELDS(Finding, kind, details, file, line, count, kernel, memory, thread, other)
 WARPLAB_JSON_FIELDS(ProvisionalFinding, finding)
+WARPLAB_JSON_FIELDS(EarlyFinding, finding)
+WARPLAB_JSON_FIELDS(RunProgress, kernel, launch, blocks_started, blocks)
+
+namespace warning {
+WARPLAB_JSON_FIELDS(Leak, array, allocations, bytes, pinned)
+WARPLAB_JSON_FIELDS(MemsetValue, value, element_size)
+WARPLAB_JSON_FIELDS(Timing, reason, launch)
+}  // namespace warning
+WARPLAB_JSON_FIELDS(Warning, details, place)
+WARPLAB_JSON_FIELDS(TimelineEntry, work, engine, stream, place, kernel, bytes, pageable, in_graph,
+                    share, busy_us, start_us, end_us, count, summed)
 WARPLAB_JSON_FIELDS(LastStore, place)
 WARPLAB_JSON_FIELDS(SampledAllocation, address, size, loaded, most_stored, stored_ranges)
 WARPLAB_JSON_FIELDS(SampledLaunch, all_blocks_ran, read_true_values, work, allocations)
@@ -95,7 +108,7 @@ void to_json(Json& json, const Counters& counters) {
   for (const CounterField& field : kCounterFields) json.push_back(counters.*field.value);
 }
 void from_json(const Json& json, Counters& counters) {
-  for (size_t i = 0; i < kCounterFields.size(); ++i)
+  for (size_t i = 0; i < std::min(json.size(), kCounterFields.size()); ++i)
     json.at(i).get_to(counters.*kCounterFields[i].value);
 }
 WARPLAB_JSON_FIELDS(WarpSample, kind, cost, block, warp, lanes, taken, size, offsets, array, pitch)
@@ -103,7 +116,8 @@ WARPLAB_JSON_FIELDS(LineProfile, file, line, counters, samples)
 WARPLAB_JSON_FIELDS(DeletedLoad, file, line, array)
 WARPLAB_JSON_FIELDS(LaunchProfile, kernel, grid, block, registers, shared_bytes, local_bytes,
                     blocks_run, dram_read_bytes, dram_write_bytes, atomic_lines, lines,
-                    deleted_loads)
+                    deleted_loads, busiest_block, busiest_warp, most_waits, spilled_bytes, launches,
+                    summed)
 
 std::string encode_message(const SimulatorMessage& message) { return dump_line(message); }
 
@@ -118,7 +132,11 @@ std::optional<SimulatorMessage> decode_message(const std::string& line) {
 }
 
 LaunchProfile decode_profile(const std::string& line) {
-  return Json::parse(line).get<LaunchProfile>();
+  Json json = LaunchProfile();  // for the fields that an earlier release lacked
+  const Json stored = Json::parse(line);
+  json.update(stored);
+  json["lines"] = stored.at("lines");
+  return json.get<LaunchProfile>();
 }
 
 }  // namespace warplab

@@ -7,13 +7,28 @@
 #include <variant>
 
 #include "model/findings/note.hpp"
+#include "model/findings/warning.hpp"
 #include "model/gpu/profile.hpp"
+#include "model/gpu/timeline.hpp"
 
 namespace warplab {
 
 // A finding that counts only if the program goes on to fail, such as running out of memory.
 struct ProvisionalFinding {
   Finding finding;
+};
+
+// A finding of a launch that is still running. It is sent again, whole, when the launch ends.
+struct EarlyFinding {
+  Finding finding;
+};
+
+// How far a long run has come.
+struct RunProgress {
+  std::string kernel;
+  uint64_t launch = 0;  // counted from 1
+  uint64_t blocks_started = 0;
+  uint64_t blocks = 0;
 };
 
 // The answer to Hooks::report_last_store.
@@ -41,7 +56,8 @@ struct SampledLaunch {
 
 using SimulatorMessage =
     std::variant<Finding, ProvisionalFinding, problem::Unsupported, problem::Stopped,
-                 note::DebugBuildNotRun, LastStore, LaunchProfile, SampledLaunch>;
+                 note::DebugBuildNotRun, LastStore, LaunchProfile, SampledLaunch, Warning,
+                 TimelineEntry, EarlyFinding, RunProgress>;
 
 // The results have no newline.
 std::string encode_message(const SimulatorMessage& message);

@@ -7,10 +7,12 @@
 #include "judge/compile/source.hpp"
 #include "report/html/listing_html.hpp"
 #include "report/html/mismatch_html.hpp"
+#include "report/html/timeline_html.hpp"
 #include "report/text/explanation_text.hpp"
 #include "report/words/finding_words.hpp"
 #include "report/words/note_words.hpp"
 #include "report/words/problem_words.hpp"
+#include "report/words/warning_words.hpp"
 
 namespace warplab {
 namespace {
@@ -32,9 +34,16 @@ Fields finding_fields(const Finding& finding) {
       {"other", other != nullptr ? Field(place_fields(other->file, other->line)) : Field(false)}};
 }
 
+Fields warning_fields(const Warning& warning) {
+  return {{"kind", warning.kind()},
+          {"own", place_fields(warning.place.file, warning.place.line)},
+          {"message", warning_words(warning)}};
+}
+
 Fields outcome_fields(const Outcome& outcome, const Diagnostics& diagnostics) {
   return {{"diagnostics", unless_empty(quoted_lines(diagnostics_words(diagnostics), 0, 200))},
           {"findings", field_list(outcome.findings, finding_fields)},
+          {"warnings", field_list(outcome.warnings, warning_fields)},
           {"problem", unless_empty(problem_words(outcome.problem))},
           {"notes", field_list(notes_words(outcome.notes))}};
 }
@@ -124,6 +133,7 @@ std::string explain_html(const CheckResult& result, const DeviceProfile& device)
 
 std::string run_html(const RunResult& result, const fs::path& main_file) {
   Fields fields = outcome_fields(result, result.diagnostics);
+  fields.emplace("timeline", timeline_field(result.timeline));
   const Explanation& explanation = result.explanation;
   if (!explanation.launches.empty()) {
     add_times(fields, "Estimated time of all launches",

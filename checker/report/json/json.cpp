@@ -6,6 +6,7 @@
 #include "report/words/finding_words.hpp"
 #include "report/words/note_words.hpp"
 #include "report/words/problem_words.hpp"
+#include "report/words/warning_words.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 
@@ -39,12 +40,18 @@ Json finding_json(const Finding& finding) {
     if (memory->array.kind != ArrayName::Kind::Local) json["offset"] = memory->offset;
   }
   if (const std::optional<ThreadLocation>& other = finding.other) {
-    json["other"] = {{"file", other->file},
-                     {"line", other->line},
-                     {"block", other->block.xyz},
-                     {"thread", other->thread.xyz}};
+    json["other"] = {{"file", other->file}, {"line", other->line}};
+    if (finding.thread)
+      json["other"].update({{"block", other->block.xyz}, {"thread", other->thread.xyz}});
   }
   return json;
+}
+
+Json warning_json(const Warning& warning) {
+  return {{"kind", warning.kind()},
+          {"file", warning.place.file},
+          {"line", warning.place.line},
+          {"message", warning_words(warning)}};
 }
 
 Json speed_json(const Speed& speed) {
@@ -80,6 +87,7 @@ Json result_json(const CheckResult& result) {
             {"verdict", name_of(result.verdict)},
             {"cases", result.cases},
             {"findings", json_list(result.findings, finding_json)},
+            {"warnings", json_list(result.warnings, warning_json)},
             {"problem", problem_words(result.problem)},
             {"diagnostics", diagnostics_words(result.diagnostics)},
             {"printed", result.printed.substr(0, kPrintedKept)},
@@ -145,11 +153,13 @@ std::string run_json(const RunResult& result) {
             {"verdict", name_of(result.verdict)},
             {"exit_code", result.exit_code ? Json(*result.exit_code) : Json()},
             {"findings", json_list(result.findings, finding_json)},
+            {"warnings", json_list(result.warnings, warning_json)},
             {"problem", problem_words(result.problem)},
             {"diagnostics", diagnostics_words(result.diagnostics)},
             {"notes", notes_words(result.notes)}};
   json.update(explanation_json(result.explanation));
   json["launches"] = launches_json(result.explanation.launches, result.profile);
+  json["timeline"] = timeline_json(result.timeline);
   return dump(json);
 }
 

@@ -7,9 +7,9 @@
 namespace warplab {
 namespace {
 
-void add_counters(Json& json, const Counters& counters) {
+void add_counters(Json& json, const Counters& counters, double launches) {
   for (const CounterField& field : kCounterFields)
-    json[field.name] = std::llround(counters.*field.value);
+    json[field.name] = std::llround(launches * (counters.*field.value));
 }
 
 Json limits_json(const Estimate& estimate) {
@@ -19,9 +19,13 @@ Json limits_json(const Estimate& estimate) {
 }
 
 Json launch_json(const LaunchProfile& launch, const DeviceProfile& device) {
-  const Estimate estimated = estimate(launch, device);
+  const double count = launch.launches;
+  Estimate estimated = estimate(launch, device);
+  estimated.time_us *= count;
+  for (double& time_us : estimated.limit_us) time_us *= count;
   const Residency residency = residency_of(launch, device);
   Json json{{"kernel", launch.kernel},
+            {"count", std::llround(count)},
             {"grid", launch.grid},
             {"block", launch.block},
             {"estimate_us", estimated.time_us},
@@ -30,16 +34,17 @@ Json launch_json(const LaunchProfile& launch, const DeviceProfile& device) {
             {"registers", launch.registers},
             {"shared_bytes", launch.shared_bytes},
             {"local_bytes", launch.local_bytes},
+            {"spilled_bytes", launch.spilled_bytes},
             {"occupancy", residency.occupancy},
             {"occupancy_limit", name_of(residency.limited_by)},
-            {"blocks_run", std::llround(launch.blocks_run)},
-            {"dram_read_bytes", std::llround(launch.dram_read_bytes)},
-            {"dram_write_bytes", std::llround(launch.dram_write_bytes)}};
-  add_counters(json, launch.total());
+            {"blocks_run", std::llround(count * launch.blocks_run)},
+            {"dram_read_bytes", std::llround(count * launch.dram_read_bytes)},
+            {"dram_write_bytes", std::llround(count * launch.dram_write_bytes)}};
+  add_counters(json, launch.total(), count);
   Json lines = Json::array();
   for (const LineProfile& line : launch.lines) {
     lines.push_back({{"file", line.file}, {"line", line.line}});
-    add_counters(lines.back(), line.counters);
+    add_counters(lines.back(), line.counters, count);
   }
   json["lines"] = std::move(lines);
   return json;
@@ -71,6 +76,30 @@ Json causes_json(const std::vector<Cause>& causes) {
 Json launches_json(const Profiles& launches, const DeviceProfile& device) {
   Json array = Json::array();
   for (const LaunchProfile& launch : launches) array.push_back(launch_json(launch, device));
+  return array;
+}
+
+Json timeline_json(const Timeline& timeline) {
+  constexpr std::array kDirections{"device-to-device", "host-to-device", "device-to-host"};
+  Json array = Json::array();
+  for (const TimelineEntry& entry : timeline) {
+    if (entry.work != Work::Kernel && entry.work != Work::Copy) continue;
+    Json json{{"kind", entry.work == Work::Kernel ? "launch" : "copy"},
+              {"stream", entry.stream},
+              {"file", entry.place.file},
+              {"line", entry.place.line},
+              {"start_us", entry.start_us},
+              {"end_us", entry.end_us},
+              {"count", entry.count}};
+    if (entry.work == Work::Kernel) {
+      json["kernel"] = entry.kernel;
+    } else {
+      json.update({{"direction", kDirections.at(static_cast<size_t>(entry.engine))},
+                   {"bytes", std::llround(entry.bytes)},
+                   {"pageable", entry.pageable}});
+    }
+    array.push_back(std::move(json));
+  }
   return array;
 }
 

@@ -39,7 +39,7 @@ std::string cause_text(const Cause& cause, const std::string& label, const Style
               (file == cause.file ? fmt::format("line {}", line) : file_and_line(file, line));
   }
   return fmt::format("\n  {}{}\n", style.bold(label + title_words(cause)),
-                     style.faint(", in " + printable(cause.kernel))) +
+                     cause.kernel.empty() ? "" : style.faint(", in " + printable(cause.kernel))) +
          source_line_text(cause.file, cause.line, style) +
          paragraph(words.evidence + others + (others.empty() ? "" : "."), 6) +
          paragraph(trim(words.advice + " " + gain_words(cause)), 6);
@@ -115,7 +115,7 @@ std::vector<const LaunchProfile*> notable_launches(const Profiles& launches,
   std::map<std::string, double> time_us;
   for (const LaunchProfile& launch : launches) {
     if (time_us.count(launch.kernel) == 0) notable.push_back(&launch);
-    time_us[launch.kernel] += estimate(launch, device).time_us;
+    time_us[launch.kernel] += launch.launches * estimate(launch, device).time_us;
   }
   std::stable_sort(notable.begin(), notable.end(),
                    [&](const LaunchProfile* a, const LaunchProfile* b) {

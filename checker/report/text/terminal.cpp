@@ -11,6 +11,7 @@
 #include "report/words/finding_words.hpp"
 #include "report/words/note_words.hpp"
 #include "report/words/problem_words.hpp"
+#include "report/words/warning_words.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
@@ -113,6 +114,14 @@ std::string outcome_text(const Outcome& outcome, const Style& style) {
     if (const ThreadLocation* other = finding.other_line())
       text += "    " + source_line_text(other->file, other->line, style);
   }
+  constexpr size_t kMostWarnings = 6;
+  for (size_t i = 0; i < std::min(outcome.warnings.size(), kMostWarnings); ++i) {
+    const Warning& warning = outcome.warnings[i];
+    text += "\n" + source_line_text(warning.place.file, warning.place.line, style) +
+            paragraph(fmt::format("warning, {}: {}", warning.kind(), warning_words(warning)), 6);
+  }
+  if (outcome.warnings.size() > kMostWarnings)
+    text += fmt::format("\n  The JSON has {} more.\n", outcome.warnings.size() - kMostWarnings);
   if (outcome.problem) text += "\n" + paragraph(problem_words(outcome.problem), 2);
   return text;
 }
@@ -190,6 +199,20 @@ std::string calibration_text(const DeviceProfile& device, const fs::path& file) 
       command_text("explain 1 --profile " + path));
 }
 
+std::string early_finding_text(const Finding& finding, const Style& style) {
+  Outcome so_far;
+  so_far.add(finding);
+  so_far.findings[0].count = 1;
+  return outcome_text(so_far, style);
+}
+
+std::string run_progress_text(const RunProgress& progress, double seconds, const Style& style) {
+  return style.faint(fmt::format("lab run: {:.0f} s so far, at block {} of {} in launch {} ({})",
+                                 seconds, progress.blocks_started + 1, progress.blocks,
+                                 progress.launch, printable(progress.kernel))) +
+         "\n";
+}
+
 std::string run_text(const RunResult& result, const Style& style) {
   const char* verdict = name_of(result.verdict);
   std::string text = diagnostics_text(result.diagnostics) + outcome_text(result, style);
@@ -197,6 +220,8 @@ std::string run_text(const RunResult& result, const Style& style) {
   if (result.verdict == Verdict::Correct && !explanation.launches.empty()) {
     text += "\n" + paragraph(summary_words(explanation, result.profile.name), 2) +
             causes_text(explanation, 3, style);
+  } else if (result.verdict == Verdict::Correct) {
+    text += causes_text(explanation, 3, style);
   }
   text += notes_text(result.notes);
   return fmt::format("{}{}lab run: {}, on the simulator\n", text, text.empty() ? "" : "\n",

@@ -15,6 +15,9 @@ std::string explain_text(const CheckResult& result, const DeviceProfile& device,
 // `written` is "" if there is no picture.
 std::string photo_text(const CheckResult& result, const std::string& written, const Style& style);
 std::string calibration_text(const DeviceProfile& device, const fs::path& file);
+// These two are for a run that is still going on.
+std::string early_finding_text(const Finding& finding, const Style& style);
+std::string run_progress_text(const RunProgress& progress, double seconds, const Style& style);
 std::string run_text(const RunResult& result, const Style& style);
 std::string bench_text(const BenchResult& result, const Style& style);
 

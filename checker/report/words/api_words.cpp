@@ -22,6 +22,34 @@ constexpr RuleText kRuleTexts[] = {
     {ApiRule::StreamFlags, "The only flag is cudaStreamNonBlocking"},
     {ApiRule::EventNotTimed,
      "Both events must have been recorded, and created without cudaEventDisableTiming"},
+    {ApiRule::UnknownGraph, "The graph was never created, or has been destroyed"},
+    {ApiRule::CaptureOfLegacyStream,
+     "The default stream cannot be captured. Create a stream, and put the work in that"},
+    {ApiRule::AlreadyCapturing, "That stream is being captured already"},
+    {ApiRule::NotCapturing, "cudaStreamBeginCapture was not called on that stream"},
+    {ApiRule::ForbiddenInCapture,
+     "A stream is being captured, so its work is only recorded. Allocate, free and wait before "
+     "cudaStreamBeginCapture or after cudaStreamEndCapture"},
+    {ApiRule::LegacyStreamInCapture,
+     "It uses the default stream while another stream is being captured. Give it the captured "
+     "stream, with the Async form of a copy"},
+    {ApiRule::CapturedEvent,
+     "The event was recorded during a capture, so only a stream can wait for it"},
+    {ApiRule::CaptureNotJoined,
+     "Another stream has work in this capture. Record an event there, and make this stream wait "
+     "for it first"},
+    {ApiRule::WrongNode, "The node is not in that graph, is of another type, or waits for itself"},
+    {ApiRule::UnknownBlasHandle, "The handle is not from cublasCreate, or has been destroyed"},
+    {ApiRule::BlasArgument,
+     "Argument {0} is not valid. A size cannot be negative, and a single number is passed by a "
+     "host pointer unless the pointer mode says otherwise"},
+    {ApiRule::BlasLeadingDimension,
+     "Argument {0}, a leading dimension, is {1} and must be at least {2}. cuBLAS stores matrices "
+     "column by column"},
+    {ApiRule::BlasPastAllocation,
+     "Argument {0} covers {1} bytes, where only {2} are allocated. cuBLAS stores matrices column "
+     "by column"},
+    {ApiRule::BlasNotDeviceMemory, "Argument {0} must point to device memory"},
     {ApiRule::OutOfMemory,
      "It asks for {0} bytes, and {1} are free. Check the size for an overflow or a negative "
      "number"},
@@ -78,6 +106,9 @@ constexpr RuleText kRuleTexts[] = {
     {ApiRule::SharedMemoryAttribute,
      "This kernel can have at most {0} bytes of dynamic shared memory"},
     {ApiRule::EmptyBlockSize, "The block size must be above zero"},
+    {ApiRule::TooManyCooperativeBlocks,
+     "It has {0} blocks, and only {1} fit on the GPU at once. Size the grid with "
+     "cudaOccupancyMaxActiveBlocksPerMultiprocessor, and loop over the data"},
     {ApiRule::TexelFormat,
      "A texel has 1, 2 or 4 equal channels of 8, 16 or 32 bits. For three channels, use a type "
      "with "

@@ -269,6 +269,103 @@ struct CauseWriter {
         "ahead of any store or branch."};
   }
 
+  CauseWords operator()(const cause::UnusedBytes& c) const {
+    const std::string lanes =
+        c.stride_bytes > 0
+            ? fmt::format("Each lane uses {} out of every {} in {}", counted(c.size, "byte"),
+                          c.stride_bytes, array_words(c.array))
+            : fmt::format("The lanes use {} at a time, from all over {}", counted(c.size, "byte"),
+                          array_words(c.array));
+    return {"bytes that are moved and never used",
+            fmt::format("{}. Memory moves whole sectors of 32 bytes, so this {} uses only {:.0f}% "
+                        "of what it moves.",
+                        lanes, noun_for(c.type), 100 * c.used_share),
+            "Store the values that are used together side by side. For an array of structs, give "
+            "each field an array of its own."};
+  }
+
+  CauseWords operator()(const cause::Spills& c) const {
+    return {
+        "registers that spill to local memory",
+        fmt::format(
+            "The kernel has {} registers per thread, and {} more bytes of its values did not fit. "
+            "Each thread makes about {} accesses to memory to save and restore them.",
+            c.registers, c.bytes, figure(c.accesses)),
+        c.registers < 255
+            ? "Allow more registers, by asking for fewer blocks or threads in __launch_bounds__ or "
+              "by raising -maxrregcount, or keep fewer values per thread."
+            : "Keep fewer values per thread, since no thread can have more registers than that."};
+  }
+
+  CauseWords operator()(const cause::TailWave& c) const {
+    const auto blocks = static_cast<int64_t>(c.blocks);
+    return {
+        "a last wave of blocks that leaves most of the GPU idle",
+        fmt::format("{} blocks are shared among {} multiprocessors, so {} of them get {} blocks "
+                    "and the rest get {}. The launch lasts until the former have finished.",
+                    blocks, c.multiprocessors, blocks % c.multiprocessors,
+                    blocks / c.multiprocessors + 1, blocks / c.multiprocessors),
+        fmt::format("Launch as many blocks as fit at once, which is {:.0f} here, and loop over the "
+                    "data. Or use many more blocks with less work each.",
+                    c.room_for_blocks)};
+  }
+
+  CauseWords operator()(const cause::Imbalance& c) const {
+    return {"work that is shared unequally",
+            fmt::format("The busiest warp or block does {} times the average's work, and the rest "
+                        "of the GPU waits for it.",
+                        figure(c.times_the_average)),
+            "Give every thread a similar share: split long rows or loops among a warp, or among "
+            "several blocks."};
+  }
+
+  CauseWords operator()(const cause::SmallLaunches& c) const {
+    return {
+        "many launches with little work in each",
+        fmt::format(
+            "This line makes {:.0f} launches. Each has about {} of work, and takes {} to start.",
+            c.launches, duration_text(c.work_us), duration_text(c.overhead_us)),
+        "Do the work of the whole loop in one launch. If each step needs the one before, capture "
+        "the launches in a graph."};
+  }
+
+  CauseWords operator()(const cause::SmallCopies& c) const {
+    return {
+        "many small copies",
+        fmt::format("This line makes {:.0f} copies of {:.0f} bytes on average. Each takes {} to "
+                    "start, which is longer than its bytes take.",
+                    c.copies, c.bytes_each, duration_text(c.overhead_us)),
+        "Put the data side by side and copy it in one call, or keep it on the GPU between steps."};
+  }
+
+  CauseWords operator()(const cause::PageableCopies& c) const {
+    return {
+        "copies of pageable memory",
+        fmt::format(
+            "This line copies {} MB of ordinary host memory, which the driver must first move to a "
+            "buffer of its own. That runs at {:.0f} GB/s, where pinned memory would reach {:.0f}.",
+            figure(c.bytes / 1e6), c.rate / 1000, c.pinned_rate / 1000),
+        "Allocate the host's buffer once with cudaMallocHost, and reuse it."};
+  }
+
+  CauseWords operator()(const cause::SerializedStreams& c) const {
+    constexpr std::array kReasons{
+        "This line uses the default stream, which waits for all the others and makes them wait",
+        "This copy is of pageable memory, so the host can queue nothing more until it is done",
+        "The host waits here, before it has queued the next stream's work"};
+    constexpr std::array kFixes{
+        "Give this call a stream, using the Async form of a copy or memset.",
+        "Allocate the host's buffer with cudaMallocHost.",
+        "Queue the work of all the streams first, and wait once at the end."};
+    const auto reason = static_cast<size_t>(c.reason);
+    return {"streams that do not overlap",
+            fmt::format("The work of {} streams runs one piece after another, for {}, and could "
+                        "overlap into about {}. {}.",
+                        c.streams, duration_text(c.time_us), duration_text(c.overlapped_us),
+                        kReasons.at(reason)),
+            kFixes.at(reason)};
+  }
+
   CauseWords operator()(const cause::DeletedLoads& c) const {
     return {
         "loads that the compiler deleted",
@@ -292,8 +389,9 @@ std::string title_words(const Cause& cause) {
 std::string gain_words(const Cause& cause) {
   if (cause.kind == CauseKind::DeletedLoads) return "";
   if (cause.speedup < kWorthFixing) return "Fixing this gains little until the rest is fixed.";
-  return fmt::format("Fixing only this would make the kernel about {:.{}f}× faster (estimated).",
-                     cause.speedup, cause.speedup < 1.1 ? 2 : 1);
+  return fmt::format("Fixing only this would make the {} about {:.{}f}× faster (estimated).",
+                     cause.kind >= CauseKind::SmallLaunches ? "program" : "kernel", cause.speedup,
+                     cause.speedup < 1.1 ? 2 : 1);
 }
 
 const char* limit_words(Limit limit) {

@@ -4,15 +4,11 @@
 
 #include "report/words/api_words.hpp"
 #include "report/words/basic_words.hpp"
+#include "report/words/race_words.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
 namespace {
-
-const char* verb_for(AccessType type) {
-  constexpr std::array kVerbs{"reads", "writes", "updates"};
-  return kVerbs.at(static_cast<size_t>(type));
-}
 
 std::string access_words(const MemoryAccess& access) {
   return fmt::format("{} {}", verb_for(access.type), counted(access.bytes, "byte"));
@@ -60,6 +56,9 @@ class FindingWriter {
                "cudaCreateTextureObject succeeded, and that the object has not been destroyed";
       case finding::Simple::BadFreeOnDevice:
         return "frees a pointer that did not come from malloc on the device, or frees it twice";
+      case finding::Simple::NotCooperative:
+        return "waits for the whole grid, which is safe only if all of its blocks run at once. "
+               "Start this kernel with cudaLaunchCooperativeKernel";
       case finding::Simple::BarrierNeverReached:
         return std::string("waits at this barrier for threads that never come") + kBarrierAdvice;
       case finding::Simple::DifferentBarriers:
@@ -74,16 +73,9 @@ class FindingWriter {
     const std::string start = access_words(outside.access) + " at " + place_words();
     if (outside.reason == Reason::Freed)
       return start + ", which has been freed. Call cudaFree only after the last use";
-    const char* advice =
-        "Guard the access for threads past the end, and check that the size was given in bytes";
-    if (outside.reason == Reason::BeforeStart) {
-      advice = "That is before its start, so guard the index from below too";
-    } else if (outside.reason == Reason::PastDynamicShared) {
-      advice = "Its size, in bytes, is the third argument in <<<grid, block, bytes>>>";
-    } else if (memory_.array.kind == ArrayName::Kind::Shared) {
-      advice = "Check the array's size against the block's, including the halo";
-    }
-    return fmt::format("{}, which has {}. {}", start, counted(outside.array_bytes, "byte"), advice);
+    const std::string advice = bounds_advice(outside);
+    return fmt::format("{}, which has {}{}", start, counted(outside.array_bytes, "byte"),
+                       advice.empty() ? "" : ". " + advice);
   }
 
   std::string operator()(const finding::WildAddress& wild) const {
@@ -127,22 +119,19 @@ class FindingWriter {
   }
 
   std::string operator()(const finding::Race& race) const {
-    using Between = finding::Race::Between;
-    const char* advice = "Put __syncthreads() between the two, or use an atomic";
-    if (race.between == Between::Blocks) {
-      advice =
-          "__syncthreads() does not reach across blocks. Write to a separate array, use an "
-          "atomic, or split the kernel in two";
-    } else if (finding_.other_line() == nullptr && race.type != AccessType::Read) {
-      advice = "Give each thread its own element, or use an atomic such as atomicAdd";
-    } else if (race.between == Between::Lanes) {
-      advice =
-          "Put a barrier between the two: __syncthreads(), or __syncwarp() within one warp, "
-          "whose lanes need not run in step";
-    }
     return fmt::format("{} {}, which {} {} at {}, and nothing orders the two. {}",
                        verb_for(race.type), place_words(), thread_words(other_),
-                       verb_for(race.other_type), line_words(other_.file, other_.line), advice);
+                       verb_for(race.other_type), line_words(other_.file, other_.line),
+                       race_advice(race, memory_.array));
+  }
+
+  std::string operator()(const finding::StreamRace& race) const {
+    std::string other =
+        other_.file.empty() ? "an earlier call" : line_words(other_.file, other_.line);
+    const SourceLine& launch = race.other.queued_at;
+    if (!launch.file.empty() && !(launch == SourceLine{other_.file, other_.line}))
+      other += fmt::format(" (launched at {})", line_words(launch.file, launch.line));
+    return stream_race_words(race, place_words(), other);
   }
 
   std::string operator()(const finding::Uninitialized& value) const {
@@ -162,6 +151,12 @@ class FindingWriter {
 
   std::string operator()(const finding::WrongMask& wrong) const {
     using Reason = finding::WrongMask::Reason;
+    if (wrong.reason == Reason::NeedsWholeWarp) {
+      return fmt::format(
+          "makes this tensor-core call without lane {}. All 32 lanes of a warp must make it "
+          "together, so branch on the warp's index and not on the thread's",
+          wrong.lane);
+    }
     if (wrong.reason == Reason::CallerLeftOut) {
       return fmt::format(
           "is lane {}, and makes this call with the mask {:#010x}, which leaves it out. The mask "
@@ -258,6 +253,48 @@ class FindingWriter {
   }
 
  private:
+  // Only evidence, and no advice, where the accesses go too far for the usual reasons.
+  std::string bounds_advice(const finding::OutsideArray& outside) const {
+    using Reason = finding::OutsideArray::Reason;
+    switch (outside.reason) {
+      case Reason::BeforeStart:
+        return "That is before its start, so guard the index from below too";
+      case Reason::PastDynamicShared:
+        return "Its size, in bytes, is the third argument in <<<grid, block, bytes>>>";
+      case Reason::Overflow:
+        return "The index is in range but for its sign, so it has overflowed 32 bits. Compute it "
+               "in size_t, with a cast before the multiplication";
+      case Reason::UnsignedBelowZero:
+        return "That is just under 2^32 elements too far, so an unsigned index has gone below zero "
+               "and wrapped. Use an int for it, and guard it from below";
+      case Reason::SignedByte:
+        return "The index comes from a signed char, so a byte above 127 is negative. Use unsigned "
+               "char";
+      case Reason::IndexFromMemory:
+        return "The index comes from a value in memory, so check that value and what wrote it";
+      case Reason::Fragment:
+        return "A fragment covers several rows, which are its leading dimension apart. Check that "
+               "argument, and that the whole tile lies inside the matrix";
+      default:
+        break;
+    }
+    if (memory_.array.kind == ArrayName::Kind::Shared)
+      return "Check the array's size against the block's, including the halo";
+    const auto bytes = static_cast<int64_t>(outside.array_bytes);
+    const int64_t reach = outside.furthest_offset + outside.access.bytes;
+    const int64_t block_bytes = int64_t{outside.threads_per_block} * outside.access.bytes;
+    const int64_t element = memory_.element_size;
+    if (element > 1 && reach >= element * bytes && reach < element * bytes + block_bytes &&
+        reach - bytes > block_bytes)
+      return fmt::format(
+          "The accesses reach {} times as far, so the allocation's size was probably given in "
+          "elements and not in bytes",
+          element);
+    if (reach - bytes <= std::max({8 * block_bytes, bytes / 2, 64 * memory_.pitch}))
+      return "Guard the access for threads past the end";
+    return fmt::format("The furthest access on this line is at offset {}", outside.furthest_offset);
+  }
+
   // "offset 20 (element 5) of `in`".
   std::string place_words() const {
     const int64_t offset = memory_.offset;

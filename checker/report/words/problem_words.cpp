@@ -84,6 +84,10 @@ struct ProblemWriter {
     return fmt::format("A kernel stopped: {}.", stopped.cuda_message);
   }
 
+  std::string operator()(const problem::StoppedByUser& /*stopped*/) const {
+    return "The run was interrupted. This is what had been found until then.";
+  }
+
   std::string operator()(const problem::SimulatorTimeout& timeout) const {
     return fmt::format("Your kernels were stopped after {:g} s on the simulator.", timeout.seconds);
   }
@@ -130,8 +134,7 @@ std::string feature_words(const Feature& feature) {
       return "a call that passes registers";
     case Feature::Kind::Clusters:
       return "thread block clusters";
-    case Feature::Kind::GridSync:
-      return "cooperative groups across a whole grid";
+
     case Feature::Kind::CompressedTexels:
       return "normalized and block-compressed channel formats";
     case Feature::Kind::CubeMaps:

@@ -24,6 +24,13 @@ void read_clock(Warp& warp, const Op& op) {
   warp.broadcast<T>(op.out[0], static_cast<T>(warp.read_clock()));
 }
 
+// The driver passes it in two halves. The mode is the shift to the one that is wanted.
+void read_grid_barrier_address(Warp& warp, const Op& op) {
+  Launch& launch = warp.block().launch();
+  const uint64_t address = launch.shape().cooperative != 0 ? launch.device().grid_barrier : 0;
+  warp.broadcast(op.out[0], narrow(address >> op.mode));
+}
+
 std::optional<Special> special_named(const std::string& name) {
   constexpr std::array<std::string_view, 22> kNames{
       "%tid.x",          "%tid.y",       "%tid.z",
@@ -104,7 +111,12 @@ Reg Decoder::named_value(const ptx::Operand& operand, bool wide) {
     emit(wide ? read_clock<uint64_t> : read_clock<uint32_t>, {reg}, {});
     return reg;
   }
-  if (name.substr(0, 7) == "%envreg") throw UnsupportedCode{{Feature::Kind::GridSync}};
+  if (name == "%envreg1" || name == "%envreg2") {
+    program().uses_grid_barrier = true;
+    const Reg reg = temporary(false);
+    emit(read_grid_barrier_address, {reg}, {}).mode = name == "%envreg1" ? 32 : 0;
+    return resize(reg, wide);
+  }
   throw UnsupportedCode{{Feature::Kind::SpecialRegister, name}};
 }
 

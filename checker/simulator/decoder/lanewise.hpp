@@ -55,10 +55,13 @@ void map(Warp& warp, const Op& op, Result (* /*signature*/)(Inputs...),
          std::index_sequence<Index...> /*indices*/) {
   const std::tuple inputs{warp.lanes<Word<Inputs>>(op.in[Index])...};
   PerLane<Word<Result>> results;
-  for (int lane = 0; lane < kLanes; ++lane) {
-    results[lane] = to_word(Function(from_word<Inputs>(std::get<Index>(inputs)[lane])...));
-  }
-  warp.write(op.out[0], results);
+  const bool all_lanes = warp.active() == kAllLanes;
+  // An output may be the same register as an input, but each lane depends only on itself.
+  Word<Result>* const out = all_lanes ? warp.lanes<Word<Result>>(op.out[0]) : results.data();
+  WARPLAB_INDEPENDENT_LANES
+  for (int lane = 0; lane < kLanes; ++lane)
+    out[lane] = to_word(Function(from_word<Inputs>(std::get<Index>(inputs)[lane])...));
+  if (!all_lanes) blend_some(warp.lanes<Word<Result>>(op.out[0]), results, warp.active());
 }
 
 template <class Result, class... Inputs>

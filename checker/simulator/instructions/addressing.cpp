@@ -23,7 +23,9 @@ Consistency take_consistency(Decoder& d) {
   d.take("weak");
   const int order = d.take_one_of({"relaxed", "acquire", "release", "acq_rel", "sc"});
   const int scope = d.take_one_of({"cta", "cluster", "gpu", "sys"});
-  return {order >= 0, order >= 2, scope == 0 || scope == 1};
+  constexpr std::array kScopes{Scope::Device, Scope::Block, Scope::Block, Scope::Device,
+                               Scope::System};
+  return {order >= 0, order >= 2, order == 1 || order >= 3, kScopes[scope + 1]};
 }
 
 Op& emit_access(Decoder& d, Handler run, Form form, Space space, Decoder::Address address, int size,
@@ -39,7 +41,8 @@ Op& emit_access(Decoder& d, Handler run, Form form, Space space, Decoder::Addres
   op.size = op.element_size = static_cast<uint8_t>(size);
   op.strong = consistency.strong;
   op.releases = consistency.releases;
-  op.block_scope = consistency.block_scope;
+  op.acquires = consistency.acquires;
+  op.scope = consistency.scope;
   return op;
 }
 

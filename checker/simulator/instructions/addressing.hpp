@@ -17,7 +17,8 @@ void ignore_cache_hints(Decoder& d);
 struct Consistency {
   bool strong = false;
   bool releases = false;
-  bool block_scope = false;
+  bool acquires = false;
+  Scope scope = Scope::Device;
 };
 Consistency take_consistency(Decoder& d);
 

@@ -62,20 +62,41 @@ uint64_t updated(const AtomicMode& mode, uint64_t old_bits, uint64_t value_bits,
   }
 }
 
+// `change` gets a lane's old value and the lane, and gives the new value.
+template <class T, class Change>
+void update_each_lane(const Access& access, Payload& old, Change change) {
+  uint8_t* const data = access.region.data + access.first_offset();
+  for_lanes(access.lanes, [&](int lane) {
+    T& cell = *reinterpret_cast<T*>(data + access.pattern.distance[lane]);
+    std::memcpy(old.of(lane, sizeof cell), &cell, sizeof cell);
+    cell = static_cast<T>(change(cell, lane));
+  });
+}
+
+template <class T>
+void update_lanes(Warp& warp, const Access& access, Payload& old) {
+  const Op& op = *access.request.op;
+  const auto mode = mode_of<AtomicMode>(op);
+  const bool shared = access.region.kind == Region::Kind::Shared;
+  const Word<T>* values = warp.lanes<Word<T>>(op.in[1]);
+  if (mode.update == Update::Add && !mode.type.is_float()) {
+    update_each_lane<T>(access, old, [&](T value, int lane) { return value + values[lane]; });
+    return;
+  }
+  update_each_lane<T>(access, old, [&](T value, int lane) {
+    return updated(mode, value, values[lane], warp.input(op, op.ins - 1, lane), shared);
+  });
+}
+
 void run_atomic(Warp& warp, const Op& op) {
   const auto mode = mode_of<AtomicMode>(op);
   for (int i = 1; i < op.ins; ++i)
     warp.garbage().check_use(op, op.in[i], warp.active(), GarbageUse::Atomic);
+  constexpr std::array<UpdateLanes, 3> kBySize{update_lanes<uint16_t>, update_lanes<uint32_t>,
+                                               update_lanes<uint64_t>};
   Payload old;
-  update_memory(warp, request_of(warp, op, AccessType::Atomic), old,
-                [&](int lane, uint8_t* bytes, bool shared) {
-                  uint64_t value = 0;
-                  std::memcpy(&value, bytes, op.size);
-                  value = updated(mode, value, warp.input(op, 1, lane),
-                                  warp.input(op, op.ins - 1, lane), shared);
-                  std::memcpy(bytes, &value, op.size);
-                });
-  if (op.outs == 0) return;
+  update_memory(warp, request_of(warp, op, AccessType::Atomic), old, kBySize.at(op.size / 4));
+  if (!op.result_used) return;
   for_lanes(warp.active(), [&](int lane) {
     uint64_t value = 0;
     std::memcpy(&value, old.of(lane, op.size), op.size);
@@ -96,7 +117,7 @@ void atomic(Decoder& d) {
   ignore_cache_hints(d);
   const size_t count = take_vector_length(d);
   const AtomicMode mode{d.take_type(), static_cast<Update>(update)};
-  if (update < 0 || d.elements(first + 1).size() != count ||
+  if (update < 0 || mode.type.size() < 2 || d.elements(first + 1).size() != count ||
       (first > 0 && d.elements(0).size() != count))
     throw UnsupportedCode{};
   Decoder::Address address = d.address(d.operand(first), space);
@@ -111,11 +132,11 @@ void atomic(Decoder& d) {
     op.combines = !mode.type.is_float() && mode.update != Update::Exchange &&
                   mode.update != Update::CompareAndSwap;
     op.overwrites = mode.update == Update::Exchange;
-    op.compares = mode.update >= Update::And;
+    op.compares = mode.update == Update::CompareAndSwap;
   }
 }
 
-void run_fence(Warp& warp, const Op& op) { fence(warp, warp.active(), op.block_scope); }
+void run_fence(Warp& warp, const Op& op) { fence(warp, warp.active(), op.scope); }
 
 void memory_fence(Decoder& d) {
   if (d.take("proxy") || d.take("mbarrier_init")) {  // all our copies go through one proxy
@@ -123,8 +144,8 @@ void memory_fence(Decoder& d) {
     return;
   }
   d.take("gl");
-  d.emit(run_fence, {}, {}, Unit::Memory, Spread::Own, Form::Fence).block_scope =
-      take_consistency(d).block_scope;
+  d.emit(run_fence, {}, {}, Unit::Memory, Spread::Own, Form::Fence).scope =
+      take_consistency(d).scope;
 }
 
 }  // namespace

@@ -138,7 +138,6 @@ void run_election(Warp& warp, const Op& /*op*/) {
 void elect(Decoder& d) { emit_collective(d, run_election, value_and_predicate(d), {}); }
 
 void run_warp_barrier(Warp& warp, const Op& /*op*/) {
-  warp.block().notify(&Observer::on_partial_sync);
   for_groups(warp.exchange(), [&](Mask group) {
     warp.block().ordering().warp_barrier(warp.index(),
                                          (warp.alive() & ~group) == 0 ? kAllLanes : group);

@@ -72,7 +72,15 @@ void leave(Decoder& d) {
   emit_flow(d, d.in_kernel() || d.name() == "exit" ? Flow::Exit : Flow::Return);
 }
 
-void run_trap(Warp& warp, const Op& op) { throw Fault{Fault::Trap, warp.site_of(op)}; }
+// grid.sync() traps if the launch was an ordinary one.
+void run_trap(Warp& warp, const Op& op) {
+  Block& block = warp.block();
+  if (block.program().uses_grid_barrier && block.shape().cooperative == 0) {
+    block.report(warp, first_lane(warp.active()), FindingKind::InvalidLaunch, warp.site_of(op),
+                 [](LaunchFinding& finding) { finding.details = finding::Simple::NotCooperative; });
+  }
+  throw Fault{Fault::Trap, warp.site_of(op)};
+}
 
 void trap(Decoder& d) { d.emit(run_trap, {}, {}, Unit::Control); }
 

@@ -168,6 +168,7 @@ void convert(Decoder& d) {
   } else if (mode.flags == 0) {
     op.unit = mode.from.is_signed() && mode.to.bits > mode.from.bits ? Unit::Logic : Unit::None;
     op.spread = Spread::Moved;
+    op.signed_byte = mode.from.is_signed() && mode.from.bits == 8;
     if (std::min(mode.to.bits, mode.from.bits) >= 32) op.form = Form::Copy;
   } else {
     op.unit = Unit::Logic;

@@ -24,6 +24,7 @@ Family mbarrier_family();
 Family collective_family();
 Family control_family();
 Family texture_family();
+Family tensor_family();
 
 // Throws UnsupportedCode if no family has it.
 void decode_instruction(Decoder& decoder);

@@ -99,6 +99,7 @@ void access(Decoder& d) {
   op.element_size = static_cast<uint8_t>(type.size());
   op.is_volatile = is_volatile;
   op.read_only = read_only;
+  op.signed_byte = kLoads && type.is_signed() && type.bits == 8;
 }
 
 // These move data between caches, which no program can see.

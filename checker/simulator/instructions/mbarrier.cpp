@@ -16,8 +16,10 @@ struct State {
 
 enum class Change : uint8_t { Arrive, Drop, ExpectAndArrive, Expect, Complete, Nothing };
 
-constexpr Consistency kReleases{/*strong=*/true, /*releases=*/true, /*block_scope=*/true};
-constexpr Consistency kAcquires{/*strong=*/true, /*releases=*/false, /*block_scope=*/true};
+constexpr Consistency kReleases{/*strong=*/true, /*releases=*/true, /*acquires=*/false,
+                                Scope::Block};
+constexpr Consistency kAcquires{/*strong=*/true, /*releases=*/false, /*acquires=*/true,
+                                Scope::Block};
 
 void apply(State& state, Change change, int64_t amount) {
   if (change == Change::Drop) state.expected -= amount;
@@ -40,17 +42,23 @@ void initialise(Warp& warp, const Op& op) {
   write_memory(warp, request_of(warp, op, AccessType::Write), payload);
 }
 
+void change_lanes(Warp& warp, const Access& access, Payload& old) {
+  const Op& op = *access.request.op;
+  for_lanes(access.lanes, [&](int lane) {
+    uint8_t* const bytes = access.region.data + access.offset(lane);
+    State state{};
+    std::memcpy(&state, bytes, sizeof state);
+    std::memcpy(old.of(lane, sizeof state), bytes, sizeof state);
+    const auto token = bit_cast<uint64_t>(state);
+    apply(state, mode_of<Change>(op), static_cast<int64_t>(warp.input(op, 1, lane)));
+    std::memcpy(bytes, &state, sizeof state);
+    if (op.outs > 0) warp.set(op.out[0], true, lane, token);
+  });
+}
+
 void change(Warp& warp, const Op& op) {
   Payload old;
-  update_memory(warp, request_of(warp, op, AccessType::Atomic), old,
-                [&](int lane, uint8_t* bytes, bool /*shared*/) {
-                  State state{};
-                  std::memcpy(&state, bytes, sizeof state);
-                  const auto token = bit_cast<uint64_t>(state);
-                  apply(state, mode_of<Change>(op), static_cast<int64_t>(warp.input(op, 1, lane)));
-                  std::memcpy(bytes, &state, sizeof state);
-                  if (op.outs > 0) warp.set(op.out[0], true, lane, token);
-                });
+  update_memory(warp, request_of(warp, op, AccessType::Atomic), old, change_lanes);
   if (op.outs > 0) warp.garbage().clear(op.out[0], warp.active());
 }
 

@@ -80,9 +80,11 @@ void announce_reads(Warp& warp, const Fetch& fetched, Region& memory) {
       request.address[lane] = fetched.address[lane][i];
       if (request.address[lane] != 0) request.lanes |= lane_bit(lane);
     });
-    if (request.lanes != 0)
-      warp.block().notify(&Observer::on_access, warp,
-                          Access{request, memory, request.lanes, nullptr});
+    if (request.lanes == 0) continue;
+    const AddressPattern& pattern =
+        warp.block().patterns().find(request.address, request.lanes, request.size);
+    warp.block().notify(&Observer::on_access, warp,
+                        Access{request, memory, request.lanes, pattern});
   }
 }
 

@@ -17,7 +17,7 @@ Block::Block(Launch& launch)
       shared_written_(shared_.size()),
       undo_log_(launch.undo_log()),
       ordering_(launch.releases(), static_cast<int>(shape().block.count())),
-      op_counts_(program().ops.size()) {
+      op_count_steps_(program().ops.size() + 1) {
   for (const SharedArray& array : program().shared_arrays) {
     const uint32_t offset = array.span.offset;
     Region region{Region::Kind::Shared, shared_address(shared_arrays_.size(), offset),
@@ -36,6 +36,7 @@ Block::Block(Launch& launch)
 
 void Block::start(uint64_t index) {
   index_ = index;
+  coordinates_ = shape().grid.at(index);
   std::fill(shared_.begin(), shared_.end(), 0);
   std::fill(shared_written_.begin(), shared_written_.end(), 0);
   if (!shared_origins_.empty()) shared_origins_.clear();
@@ -46,41 +47,37 @@ void Block::start(uint64_t index) {
   ordering_.start_block(index);
   notify(&Observer::on_block_start);
   for (Warp& warp : warps_) warp.start();
-  stops_.assign(warps_.size(), Stop::Preempted);
+  living_ = kAllLanes >> (kLanes - warps_.size());
+  at_barrier_ = 0;
 }
 
 bool Block::run() {
   constexpr int kIdleRounds = 2;  // before other blocks get to run
   for (int idle = 0; idle < kIdleRounds;) {
     bool moved = false;
-    for (size_t i = 0; i < warps_.size(); ++i) {
-      if (stops_[i] == Stop::Exited || stops_[i] == Stop::AtBarrier) continue;
-      const Mask alive = warps_[i].alive();
-      stops_[i] = warps_[i].run();
-      moved |= stops_[i] != Stop::Spinning || warps_[i].alive() != alive;
-      if (stops_[i] == Stop::Exited) note_progress();
-    }
-    const auto count = [&](Stop stop) {
-      return static_cast<size_t>(std::count(stops_.begin(), stops_.end(), stop));
-    };
-    if (count(Stop::Exited) == warps_.size()) {
+    for_lanes(living_ & ~at_barrier_, [&](int i) {
+      Warp& warp = warps_[i];
+      const Mask alive = warp.alive();
+      const Stop stop = warp.run();
+      moved |= stop != Stop::Spinning || warp.alive() != alive;
+      if (stop == Stop::AtBarrier) at_barrier_ |= lane_bit(i);
+      if (stop != Stop::Exited) return;
+      living_ &= ~lane_bit(i);
+      note_progress();
+    });
+    if (living_ == 0) {
       notify(&Observer::on_block_end);
       return true;
     }
     if (release_barriers()) {
       moved = true;
-    } else if (count(Stop::Exited) + count(Stop::AtBarrier) == warps_.size()) {
+    } else if (at_barrier_ == living_) {
       check_same_barrier(kAllLanes, true);
       throw Fault{Fault::Endless};
     }
     idle = moved ? 0 : idle + 1;
   }
   return false;
-}
-
-Region* Block::shared_array_near(uint64_t address) {
-  const uint64_t array = (address >> kSharedStretchBits) - 1;
-  return array < shared_arrays_.size() ? &shared_arrays_[array] : nullptr;
 }
 
 Region* Block::global_region(uint64_t address, uint64_t bytes) {
@@ -97,6 +94,7 @@ void Block::check_progress(Warp& warp, const Op& op) {
   next_progress_check_ = work_ + kWorkBetweenChecks;
   if (work_ > launch_.options().block_budget) throw Fault{Fault::OverBudget};
   launch_.stop_if_abandoned();
+  if (launch_.device().on_progress) launch_.device().on_progress(launch_, index_);
   const auto stop = [&](finding::Simple why) {
     report(warp, first_lane(warp.active()), FindingKind::NoProgress, warp.site_of(op),
            [&](LaunchFinding& finding) { finding.details = why; });

@@ -32,12 +32,19 @@ class Block {
   const LaunchShape& shape() const { return launch_.shape(); }
   uint64_t index() const { return index_; }
   Ordering& ordering() { return ordering_; }
-  OpCount* op_counts() { return op_counts_.data(); }
+  const Dim3& coordinates() const { return coordinates_; }
+  PatternCache& patterns() { return patterns_; }
+  // How much more often each op ran than the one before it. A stretch of ops changes only two.
+  OpCount* op_count_steps() { return op_count_steps_.data(); }
+  const std::deque<Warp>& warps() const { return warps_; }
   uint64_t work() const { return work_; }
   UndoLog::Cursor& undo_log() { return undo_log_; }
 
   // The array in whose stretch of addresses this one lies, or null.
-  Region* shared_array_near(uint64_t address);
+  Region* shared_array_near(uint64_t address) {
+    const uint64_t array = (address >> kSharedStretchBits) - 1;
+    return array < shared_arrays_.size() ? &shared_arrays_[array] : nullptr;
+  }
   // As GlobalMemory::find, with the kernel's parameters too.
   Region* global_region(uint64_t address, uint64_t bytes);
   uint32_t shared_size() const { return static_cast<uint32_t>(shared_.size()); }
@@ -63,8 +70,8 @@ class Block {
   template <class Describe>
   void report(const Warp& warp, int lane, FindingKind kind, Site site, Describe describe,
               Site other = 0) {
-    if (LaunchFinding* finding = launch_.note_finding(kind, site, other, index_, warp.thread(lane)))
-      describe(*finding);
+    LaunchFinding& finding = launch_.note_finding(kind, site, other, index_, warp.thread(lane));
+    if (finding.count == 1) describe(finding);
   }
 
  private:
@@ -80,6 +87,8 @@ class Block {
 
   Launch& launch_;
   uint64_t index_ = 0;
+  Dim3 coordinates_;
+  PatternCache patterns_;
   std::vector<uint8_t> shared_;
   std::vector<uint8_t> shared_written_;
   std::vector<Region> shared_arrays_;
@@ -88,9 +97,11 @@ class Block {
   size_t next_recent_ = 0;
   UndoLog::Cursor undo_log_;
   Ordering ordering_;
-  std::vector<OpCount> op_counts_;
+  std::vector<OpCount> op_count_steps_;
   std::deque<Warp> warps_;
-  std::vector<Warp::Stop> stops_;
+  // A bit for each warp.
+  Mask living_ = 0;
+  Mask at_barrier_ = 0;
   std::array<Barrier, kBarriers> barriers_;
   std::vector<std::unique_ptr<Observer>> observers_;
   uint64_t work_ = 0;

@@ -8,7 +8,7 @@ bool Block::arrive(Warp& warp, const Op& op, uint32_t id, uint32_t threads) {
   barriers_[id].threads = threads;
   if (static_cast<BarrierKind>(op.mode & kBarrierKindBits) != BarrierKind::Arrive) return true;
   launch_.require_order();
-  notify(&Observer::on_partial_sync);
+
   ordering_.arrive(id, warp.index());
   barriers_[id].arrived |= lane_bit(warp.index());
   release_if_complete(id);
@@ -17,25 +17,20 @@ bool Block::arrive(Warp& warp, const Op& op, uint32_t id, uint32_t threads) {
 
 bool Block::release_barriers() {
   Mask ids = 0;
-  for (size_t i = 0; i < warps_.size(); ++i) {
-    if (stops_[i] == Warp::Stop::AtBarrier)
-      ids |= lane_bit(static_cast<int>(warps_[i].paths()[0].barrier));
-  }
+  for_lanes(at_barrier_,
+            [&](int i) { ids |= lane_bit(static_cast<int>(warps_[i].paths()[0].barrier)); });
   bool released = false;
   for_lanes(ids, [&](int id) { released |= release_if_complete(id); });
   return released;
 }
 
 bool Block::release_if_complete(uint32_t id) {
-  Mask living = 0;
-  Mask waiting = 0;
-  for (int i = 0; i < static_cast<int>(warps_.size()); ++i) {
-    const std::vector<Warp::Path>& paths = warps_[i].paths();
-    const auto here = [&](const Warp::Path& path) { return path.barrier == id; };
-    if (stops_[i] != Warp::Stop::Exited) living |= lane_bit(i);
-    if (stops_[i] == Warp::Stop::AtBarrier && std::all_of(paths.begin(), paths.end(), here))
-      waiting |= lane_bit(i);
-  }
+  const Mask living = living_;
+  Mask waiting = at_barrier_;
+  for_lanes(at_barrier_, [&](int i) {
+    for (const Warp::Path& path : warps_[i].paths())
+      waiting &= path.barrier == id ? kAllLanes : ~lane_bit(i);
+  });
   Barrier& barrier = barriers_[id];
   const Mask present = waiting | barrier.arrived;
   const bool enough =
@@ -48,7 +43,7 @@ bool Block::release_if_complete(uint32_t id) {
     ordering_.block_barrier();
   } else {
     launch_.require_order();
-    notify(&Observer::on_partial_sync);
+
     ordering_.named_barrier(id, waiting);
   }
   barrier.arrived = 0;
@@ -64,10 +59,8 @@ bool Block::release_if_complete(uint32_t id) {
       votes += lane_count(path.lanes & mask_of(warps_[i].lanes<uint32_t>(op.in[2])));
     }
   });
-  for_lanes(waiting, [&](int i) {
-    warps_[i].pass_barrier(votes, threads);
-    stops_[i] = Warp::Stop::Preempted;
-  });
+  for_lanes(waiting, [&](int i) { warps_[i].pass_barrier(votes, threads); });
+  at_barrier_ &= ~waiting;
   return true;
 }
 

@@ -7,6 +7,8 @@ namespace {
 
 // A GPU maps memory in pages of 2 MB, so a shorter overrun seldom faults.
 constexpr int64_t kUnnoticedOverrun = 2 << 20;
+// The furthest that an index is likely to step off an array's start, as when it looks a row back.
+constexpr uint64_t kLongestStep = 1 << 20;
 
 MemoryAccess access_of(const Request& request) { return {request.type, request.size}; }
 
@@ -43,15 +45,28 @@ finding::WildAddress wild_address(const Request& request, uint64_t address) {
   return wild;
 }
 
-finding::OutsideArray::Reason why_outside(const Block& block, const Region& region,
+finding::OutsideArray::Reason why_outside(const Block& block, const Op& op, const Region& region,
                                           int64_t offset) {
   using Reason = finding::OutsideArray::Reason;
   if (region.freed) return Reason::Freed;
-  if (offset < 0) return Reason::BeforeStart;
   const std::vector<SharedArray>& arrays = block.program().shared_arrays;
   const bool dynamic = region.kind == Region::Kind::Shared && arrays.back().dynamic &&
                        region.base >> kSharedStretchBits == arrays.size();
-  return dynamic ? Reason::PastDynamicShared : Reason::PastEnd;
+  if (dynamic && offset >= 0) return Reason::PastDynamicShared;
+  if (op.in_fragment) return Reason::Fragment;
+  if (offset < 0) {
+    // Would the index be in range if it had not wrapped at that many bits?
+    const auto fits_with = [&](unsigned bits, int64_t element_size) {
+      const int64_t whole_turn = element_size << bits;
+      return offset >= -whole_turn / 2 && region.holds(region.base + offset + whole_turn, 1);
+    };
+    if (op.index_source == IndexSource::SignedByte && fits_with(8, op.size))
+      return Reason::SignedByte;
+    const bool far = offset < -static_cast<int64_t>(kLongestStep);
+    if (far && (fits_with(32, op.size) || fits_with(32, 1))) return Reason::Overflow;
+  }
+  if (op.index_source != IndexSource::Arithmetic) return Reason::IndexFromMemory;
+  return offset < 0 ? Reason::BeforeStart : Reason::PastEnd;
 }
 
 template <class Describe>
@@ -85,20 +100,37 @@ void check_alignment(Warp& warp, const Request& request) {
 }
 
 void report_stray(Warp& warp, const Request& request, int lane) {
+  Block& block = warp.block();
   const uint64_t address = request.address[lane];
-  const Region* region = region_near(warp.block(), request, address);
+  const Region* region = region_near(block, request, address);
+  // An unsigned index that went below zero is nearly 2^32 elements too large.
+  const uint64_t unwrapped = address - (uint64_t{request.op->element_size} << 32U);
+  const Region* before_wrap = region_near(block, request, unwrapped);
+  const bool wrapped = request.space == Space::Global && before_wrap != nullptr &&
+                       before_wrap->base - unwrapped <= std::min(before_wrap->size, kLongestStep) &&
+                       before_wrap->base != unwrapped;
+  if (wrapped) region = before_wrap;
   if (region == nullptr) {
     report_out_of_bounds(warp, request, lane, [&](LaunchFinding& finding) {
       finding.details = wild_address(request, address);
     });
     throw Fault{Fault::IllegalAddress};
   }
+
   const auto offset = static_cast<int64_t>(address - region->base);
-  report_out_of_bounds(warp, request, lane, [&](LaunchFinding& finding) {
-    finding.details = finding::OutsideArray{
-        access_of(request), why_outside(warp.block(), *region, offset), region->size};
+  LaunchFinding& finding = block.launch().note_finding(
+      FindingKind::OutOfBounds, warp.site_of(*request.op), 0, block.index(), warp.thread(lane));
+  using Reason = finding::OutsideArray::Reason;
+  if (finding.count == 1) {
+    const Reason reason = why_outside(block, *request.op, *region, offset);
+    finding.details =
+        finding::OutsideArray{access_of(request), wrapped ? Reason::UnsignedBelowZero : reason,
+                              region->size, offset, static_cast<int>(block.shape().block.count())};
     finding.memory = offset_in(*region, address, request.op->element_size);
-  });
+  }
+  auto* outside = std::get_if<finding::OutsideArray>(&finding.details);
+  if (outside != nullptr && outside->array_bytes == region->size)
+    outside->furthest_offset = std::max(outside->furthest_offset, offset);
   if (offset < -kUnnoticedOverrun ||
       offset > static_cast<int64_t>(region->size) + kUnnoticedOverrun)
     throw Fault{Fault::IllegalAddress};
@@ -123,9 +155,14 @@ Mask writable_lanes(Warp& warp, const Request& request, const Region& region, Ma
   const bool read_only = region.read_only || region.kind == Region::Kind::Constant;
   if (!read_only && region.row_bytes == region.pitch) return lanes;
   Mask allowed = lanes;
+  // In the usual case the lanes are in one row, and one division finds where it starts.
+  const uint64_t first = request.address[first_lane(lanes)] - region.base;
+  const uint64_t row = read_only ? 0 : first - first % region.pitch;
   for_lanes(lanes, [&](int lane) {
     const uint64_t offset = request.address[lane] - region.base;
-    if (!read_only && offset % region.pitch + request.size <= region.row_bytes) return;
+    const uint64_t within =
+        read_only || offset - row < region.pitch ? offset - row : offset % region.pitch;
+    if (!read_only && within + request.size <= region.row_bytes) return;
     allowed &= ~lane_bit(lane);
     report_out_of_bounds(warp, request, lane, [&](LaunchFinding& finding) {
       finding.details =

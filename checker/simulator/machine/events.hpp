@@ -2,13 +2,10 @@
 #pragma once
 
 #include "model/findings/finding.hpp"
+#include "simulator/machine/address_pattern.hpp"
 #include "simulator/machine/region.hpp"
-#include "simulator/program/op.hpp"
 
 namespace warplab::sim {
-
-template <class T>
-using PerLane = std::array<T, kLanes>;
 
 // One memory instruction of one warp, in one space, before any address has been checked.
 struct Request {
@@ -17,7 +14,7 @@ struct Request {
   Space space;
   int size;
   Mask lanes;
-  PerLane<uint64_t> address;
+  alignas(32) PerLane<uint64_t> address;
 };
 
 // The lanes of a request that fall inside one region of global or shared memory. It comes before
@@ -26,7 +23,10 @@ struct Access {
   const Request& request;
   Region& region;
   Mask lanes;
-  const uint8_t* data;  // for a write: `size` bytes for each lane
+  const AddressPattern& pattern;  // of those lanes
+  const uint8_t* data = nullptr;  // for a write: `size` bytes for each lane
+
+  uint64_t first_offset() const { return offset(first_lane(lanes)); }
 
   uint64_t offset(int lane) const { return request.address[lane] - region.base; }
 };
@@ -51,6 +51,7 @@ class Observer {
 
   virtual void on_block_start() {}
   virtual void on_block_end() {}
+  // Only for constant and local memory, which have no accesses.
   virtual void on_request(Warp& /*warp*/, const Request& /*request*/) {}
   virtual void on_access(Warp& /*warp*/, const Access& /*access*/) {}
   virtual void on_fetch(Warp& /*warp*/, const Fetch& /*fetch*/, Region& /*memory*/) {}
@@ -58,8 +59,6 @@ class Observer {
                              Mask /*not_taken*/) {}
   // All of the block's threads have met.
   virtual void on_block_barrier() {}
-  // Some of them are about to.
-  virtual void on_partial_sync() {}
 };
 
 }  // namespace warplab::sim

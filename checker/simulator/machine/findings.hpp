@@ -1,4 +1,4 @@
-// The findings of one launch, while it runs. runtime/messages.cpp turns them into Finding values.
+// The findings of one launch, while it runs. host/messages.cpp turns them into Finding values.
 #pragma once
 
 #include <map>
@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <tuple>
+#include <unordered_set>
 #include <vector>
 
 #include "model/findings/finding.hpp"
@@ -27,24 +28,33 @@ struct LaunchFinding {
   std::optional<ThreadAtSite> other;
   std::optional<ArrayOffset> memory;
   uint64_t count = 0;
-  Site excusable_load = 0;   // see Findings::excuse_load
-  bool provisional = false;  // it counts only if something goes wrong later
+  Site excusable_load = 0;     // see Findings::excuse_load
+  uint64_t possible_flag = 0;  // see Findings::note_flag
+  bool provisional = false;    // it counts only if something goes wrong later
 };
 
 // Keeps one finding per kind and line.
 class Findings {
  public:
-  // Counts it, and returns it to be described if it is the first of its kind at those lines.
-  LaunchFinding* add(FindingKind kind, const ThreadAtSite& thread, Site other);
+  // Counts it. If that makes the count 1, the caller must describe it.
+  LaunchFinding& add(FindingKind kind, const ThreadAtSite& thread, Site other);
 
-  // A plain load that only seeds an atomicCAS loop, or saves an atomicMax, may race with atomics.
+  // A volatile store may race with other stores to a word that some thread waits on.
+  void note_flag(uint64_t address) { flags_.insert(address); }
+  // That line stores to cells that other threads store to as well, with nothing to order them.
+  void note_contended_store(Site site) { contended_stores_.insert(site); }
+  // A plain load that only seeds an atomicCAS loop may race with atomics.
   void excuse_load(Site site) { excused_loads_.insert(site); }
 
   // In the order found, without those that are only the consequence of another.
   std::vector<LaunchFinding> causes() const;
 
  private:
+  finding::Race::Reason reason_for(const LaunchFinding& race) const;
+
   std::vector<LaunchFinding> all_;
+  std::unordered_set<uint64_t> flags_;
+  std::set<Site> contended_stores_;
   std::map<std::tuple<FindingKind, Site, Site>, size_t> index_;
   std::set<Site> excused_loads_;
 };

@@ -210,11 +210,10 @@ bool GarbageTracker::check_escape(const Op& op, const Origin& origin, const Regi
   // If the garbage is used later, this is the line to fix. The made-up second site keeps it apart
   // from a real finding at the same line.
   Block& block = warp_.block();
-  if (LaunchFinding* finding = block.launch().note_finding(
-          FindingKind::Uninitialized, origin.site, ~Site{0}, block.index(), origin.thread)) {
-    describe(*finding, op, origin, Use::Store);
-    finding->provisional = true;
-  }
+  LaunchFinding& finding = block.launch().note_finding(FindingKind::Uninitialized, origin.site,
+                                                       ~Site{0}, block.index(), origin.thread);
+  if (finding.count == 1) describe(finding, op, origin, Use::Store);
+  finding.provisional = true;
   return false;
 }
 
@@ -225,9 +224,9 @@ void GarbageTracker::report(const Op& op, const Origin& origin, Use use) {
   if (use == Use::Branch && from_memory && block.program().debug) return;
   const FindingKind kind =
       origin.source == Source::Shuffle ? FindingKind::WarpMask : FindingKind::Uninitialized;
-  LaunchFinding* finding =
+  LaunchFinding& finding =
       block.launch().note_finding(kind, origin.site, 0, block.index(), origin.thread);
-  if (finding != nullptr) describe(*finding, op, origin, use);
+  if (finding.count == 1) describe(finding, op, origin, use);
 }
 
 void GarbageTracker::describe(LaunchFinding& finding, const Op& op, const Origin& origin,

@@ -43,6 +43,10 @@ class GarbageTracker {
     return any_ && has_lane(lanes_[reg], lane) ? &details_[reg]->origin[lane] : nullptr;
   }
 
+  // Only if any().
+  uint64_t bits_of(Reg reg, int lane) const {
+    return has_lane(lanes_[reg], lane) ? details_[reg]->bits[lane] : 0;
+  }
   void check_use(const Op& op, Reg reg, Mask lanes, Use use);
   // For garbage that reaches global memory. True if that is reported.
   bool check_escape(const Op& op, const Origin& origin, const Region& target);
@@ -57,9 +61,6 @@ class GarbageTracker {
   using Results = std::array<PerLane<uint64_t>, std::tuple_size_v<decltype(Op::out)>>;
   using Trials = std::array<Results, 2>;
 
-  uint64_t bits_of(Reg reg, int lane) const {
-    return has_lane(lanes_[reg], lane) ? details_[reg]->bits[lane] : 0;
-  }
   Trials run_with_other_garbage(const Op& op, Mask tainted);
 
   Warp& warp_;

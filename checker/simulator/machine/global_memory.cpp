@@ -143,18 +143,21 @@ void GlobalMemory::release(Region& region) {
   allocation.written = ZeroedMemory();
 }
 
-void GlobalMemory::release_all() {
+std::vector<Region*> GlobalMemory::allocations() {
+  std::vector<Region*> live;
   for (auto& [base, allocation] : allocations_) {
-    Region& region = allocation.region;
-    if (!region.freed && region.find_name) release(region);
+    if (!allocation.region.freed && allocation.region.find_name) live.push_back(&allocation.region);
   }
+  return live;
 }
 
 Region* GlobalMemory::find(uint64_t address, uint64_t bytes) {
   auto after = allocations_.upper_bound(address);
   if (after == allocations_.begin()) return nullptr;
   Region& region = (--after)->second.region;
-  return !region.freed && region.holds(address, bytes) ? &region : nullptr;
+  if (region.freed || !region.holds(address, bytes)) return nullptr;
+  if (region.host_can_reach() && before_use) before_use(region);
+  return &region;
 }
 
 const Region* GlobalMemory::nearest(uint64_t address) const {

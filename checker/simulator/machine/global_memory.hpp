@@ -41,8 +41,6 @@ class GlobalMemory {
   void plan_host_addresses(const std::vector<uint64_t>& addresses);
   void repeat(Region& region, uint64_t period);
   void release(Region& region);
-  // Everything that the program allocated, which is what has a `find_name`.
-  void release_all();
 
   // The live region that holds all those bytes, or null.
   Region* find(uint64_t address, uint64_t bytes = 1);
@@ -52,6 +50,11 @@ class GlobalMemory {
   // The live regions that the host can reach.
   const std::vector<Region*>& host_regions() const { return host_regions_; }
   uint64_t bytes_free() const;
+  // The live regions that the program allocated, in the order of their addresses.
+  std::vector<Region*> allocations();
+
+  // find() calls this for a region that the host can reach, whose pages may be protected.
+  std::function<void(Region&)> before_use;
 
  private:
   struct Allocation {

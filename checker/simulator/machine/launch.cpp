@@ -21,18 +21,25 @@ Launch::Launch(Device& device, const Program& program, LaunchShape shape, Region
       program_(program),
       shape_(shape),
       parameters_(parameters),
-      options_(std::move(options)) {}
+      options_(std::move(options)) {
+  if (shape.cooperative != 0) releases_.set_grid_barrier(device.grid_barrier, shape.grid.count());
+}
 
 Launch::~Launch() = default;
 
 Block& Launch::add_block() { return *blocks_.emplace_back(std::make_unique<Block>(*this)); }
+
+void Launch::start(Block& block, uint64_t position) {
+  if (device_.on_progress) device_.on_progress(*this, position);
+  block.start(block_at(position));
+}
 
 void Launch::run(const std::vector<uint64_t>& sample) {
   sample_ = sample;
   const uint64_t count = sample.empty() ? shape_.grid.count() : sample.size();
   // The first block shows how long the rest will take, and whether they need order.
   Block& first = add_block();
-  first.start(block_at(next_++));
+  start(first, next_++);
   if (!first.run()) {
     run_in_order(&first, count);
     return;
@@ -66,7 +73,7 @@ void Launch::run_in_order(Block* waiting_block, uint64_t count) {
     // Doubling keeps the work of going round the waiting blocks in proportion.
     for (size_t n = waiting.size() + 1; n > 0 && more() && waiting.size() < resident; --n) {
       if (idle.empty()) idle.push_back(&add_block());
-      idle.back()->start(block_at(next_++));
+      start(*idle.back(), next_++);
       const bool ended = idle.back()->run();
       spent_ += idle.back()->work();
       if (ended) continue;
@@ -93,9 +100,9 @@ void Launch::run_in_parallel(uint64_t count) {
   const auto work = [&](size_t thread) {
     Block& block = *blocks_[thread];
     try {
-      for (uint64_t start = next.fetch_add(run); start < count; start = next.fetch_add(run)) {
-        for (uint64_t i = start; i < std::min(start + run, count) && !abandoned_; ++i) {
-          block.start(block_at(i));
+      for (uint64_t first = next.fetch_add(run); first < count; first = next.fetch_add(run)) {
+        for (uint64_t i = first; i < std::min(first + run, count) && !abandoned_; ++i) {
+          start(block, i);
           while (!block.run()) {
           }
         }
@@ -125,7 +132,7 @@ void Launch::require_last_attempt() {
   if (!options_.watch_all_reads) throw Retry{Retry::Reason::CannotBeUndone};
 }
 
-LaunchFinding* Launch::note_finding(FindingKind kind, Site site, Site other, uint64_t block,
+LaunchFinding& Launch::note_finding(FindingKind kind, Site site, Site other, uint64_t block,
                                     int thread) {
   require_order();
   return findings_.add(kind, {site, block, thread}, other);
@@ -164,8 +171,9 @@ std::string Launch::printed() const {
 std::vector<OpCount> Launch::op_counts() const {
   std::vector<OpCount> sum(program_.ops.size());
   for (const std::unique_ptr<Block>& block : blocks_) {
-    for (size_t i = 0; i < sum.size(); ++i) sum[i] += block->op_counts()[i];
+    for (size_t i = 0; i < sum.size(); ++i) sum[i] += block->op_count_steps()[i];
   }
+  for (size_t i = 1; i < sum.size(); ++i) sum[i] += sum[i - 1];
   return sum;
 }
 

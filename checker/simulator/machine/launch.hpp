@@ -27,6 +27,7 @@ struct LaunchShape {
   Dim3 grid;
   Dim3 block;
   uint32_t dynamic_shared = 0;
+  uint32_t cooperative = 0;  // 1 if all blocks are resident, and may wait for each other
 };
 
 // How often an op ran, and for how many lanes in all.
@@ -39,6 +40,12 @@ struct OpCount {
     warps += other.warps;
     lanes += other.lanes;
     by_first_warp += other.by_first_warp;
+    return *this;
+  }
+  OpCount& operator-=(const OpCount& other) {
+    warps -= other.warps;
+    lanes -= other.lanes;
+    by_first_warp -= other.by_first_warp;
     return *this;
   }
 };
@@ -90,6 +97,8 @@ struct Retry {
   const Region* region = nullptr;  // that was written
 };
 
+class Launch;
+
 struct Device {
   static constexpr uint64_t kUsualHeapSize = 8 << 20;
   static constexpr uint64_t kUsualStackSize = 1024;
@@ -105,6 +114,9 @@ struct Device {
   uint64_t stall_limit = 0;               // see simulator_environment.hpp
   uint64_t block_work_limit = 0;          // see simulator_hooks.hpp
   int host_threads = 1;
+  uint64_t grid_barrier = 0;  // the address of what grid.sync() counts in, once it is needed
+  // Called now and then during a launch, from any host thread, with the blocks that have started.
+  std::function<void(const Launch&, uint64_t blocks)> on_progress;
 };
 
 class Launch {
@@ -131,6 +143,7 @@ class Launch {
   UndoLog& undo_log() { return undo_log_; }
   Releases& releases() { return releases_; }
   Findings& findings() { return findings_; }
+  const Findings& findings() const { return findings_; }
   uint64_t blocks_run() const { return next_; }
   bool parallel() const { return parallel_; }
 
@@ -139,8 +152,8 @@ class Launch {
   // Call before anything that the undo log cannot undo.
   void require_last_attempt();
 
-  // Null if that line has such a finding already.
-  LaunchFinding* note_finding(FindingKind kind, Site site, Site other, uint64_t block, int thread);
+  // The finding's count is 1 if it is the first of its kind at those lines.
+  LaunchFinding& note_finding(FindingKind kind, Site site, Site other, uint64_t block, int thread);
   // Throws if another host thread has ended the attempt.
   void stop_if_abandoned() const;
   // These two take the work of one block.
@@ -159,6 +172,7 @@ class Launch {
   uint64_t block_at(uint64_t position) const {
     return sample_.empty() ? position : sample_[position];
   }
+  void start(Block& block, uint64_t position);
   void run_in_order(Block* waiting_block, uint64_t count);
   void run_in_parallel(uint64_t count);
 

@@ -24,73 +24,82 @@ void with_size(int size, Work work) {
   }
 }
 
-template <class Visit>
-void visit_local(Warp& warp, const Request& request, Visit& visit) {
+Mask lanes_inside_local_arrays(Warp& warp, const Request& request) {
   Mask inside = request.lanes;
   for_lanes(request.op->in_frame ? 0 : inside, [&](int lane) {
     if (warp.local().addressable(request.address[lane], request.size, lane)) return;
     inside &= ~lane_bit(lane);
     report_stray_local(warp, request, lane);
   });
-  if (inside != 0) visit(request, nullptr, inside);
+  return inside;
+}
+
+// Those of the lanes whose generic address is in the same space as the first one's.
+Request part_in_one_space(const Request& request, Mask lanes) {
+  Request part = request;
+  part.space = space_of(request.address[first_lane(lanes)]);
+  part.lanes = 0;
+  for_lanes(lanes, [&](int lane) {
+    part.lanes |= space_of(request.address[lane]) == part.space ? lane_bit(lane) : 0;
+  });
+  if (part.space != Space::Global) {
+    for (uint64_t& address : part.address) address %= kWindowSize;
+  }
+  return part;
 }
 
 // Splits a request by the region that each lane falls in. Usually there is one.
 template <class Visit>
 void visit_regions(Warp& warp, const Request& request, Visit& visit) {
   Block& block = warp.block();
-  block.add_work(kWorkOfAnAccess);
-  if (!request.op->in_frame) {
-    check_alignment(warp, request);
-    block.notify(&Observer::on_request, warp, request);
-  }
-  if (request.space == Space::Local) {
-    visit_local(warp, request, visit);
-    return;
-  }
-
+  const int size = request.size;
   for (Mask left = request.lanes; left != 0;) {
     const int first = first_lane(left);
     const uint64_t address = request.address[first];
+    const AddressPattern* pattern = &block.patterns().find(request.address, left, size);
+    if (!pattern->aligned || (address & (size - 1U)) != 0) check_alignment(warp, request);
     Region* region = request.space == Space::Shared ? block.shared_array_near(address)
-                                                    : block.global_region(address, request.size);
-    if (region == nullptr || !region->holds(address, request.size)) {
+                                                    : block.global_region(address, size);
+    if (region == nullptr || !region->holds(address, size)) {
       report_stray(warp, request, first);
       left &= ~lane_bit(first);
       continue;
     }
     Mask inside = left;
-    if (!all_within(request.address, left, region->base,
-                    region->base + region->size - request.size)) {
+    if (!region->holds(address + pattern->lowest, size) ||
+        !region->holds(address + pattern->highest, size)) {
       for_lanes(left, [&](int lane) {
-        if (!region->holds(request.address[lane], request.size)) inside &= ~lane_bit(lane);
+        if (!region->holds(request.address[lane], size)) inside &= ~lane_bit(lane);
       });
     }
     left &= ~inside;
     if (request.type != AccessType::Read) inside = writable_lanes(warp, request, *region, inside);
-    if (inside != 0) visit(request, region, inside);
+    if (inside == 0) continue;
+    if (inside != pattern->lanes) pattern = &block.patterns().find(request.address, inside, size);
+    visit(Access{request, *region, inside, *pattern});
   }
 }
 
-// `visit` gets a request in one space, a region (null for local memory) and the lanes inside it.
-template <class Visit>
-void route(Warp& warp, const Request& request, Visit visit) {
-  if (request.space != Space::Generic) {
-    visit_regions(warp, request, visit);
-    return;
-  }
-  for (Mask left = request.lanes; left != 0;) {
-    Request part = request;
-    part.space = space_of(request.address[first_lane(left)]);
-    part.lanes = 0;
-    for_lanes(left, [&](int lane) {
-      part.lanes |= space_of(request.address[lane]) == part.space ? lane_bit(lane) : 0;
-    });
-    if (part.space != Space::Global) {
-      for (uint64_t& address : part.address) address %= kWindowSize;
+// `visit` gets each access to a region, and `visit_own` each request to local memory with the lanes
+// that are inside it.
+template <class Visit, class VisitOwn>
+void route(Warp& warp, const Request& whole, Visit visit, VisitOwn visit_own) {
+  Block& block = warp.block();
+  Request part;  // NOLINT(cppcoreguidelines-pro-type-member-init): only generic requests need it
+  for (Mask left = whole.lanes; left != 0;) {
+    if (whole.space == Space::Generic) part = part_in_one_space(whole, left);
+    const Request& request = whole.space == Space::Generic ? part : whole;
+    left &= ~request.lanes;
+    block.add_work(kWorkOfAnAccess);
+    if (request.space >= Space::Local && !request.op->in_frame) {
+      check_alignment(warp, request);
+      block.notify(&Observer::on_request, warp, request);
     }
-    left &= ~part.lanes;
-    visit_regions(warp, part, visit);
+    if (request.space != Space::Local) {
+      visit_regions(warp, request, visit);
+    } else if (const Mask inside = lanes_inside_local_arrays(warp, request); inside != 0) {
+      visit_own(request, inside);
+    }
   }
 }
 
@@ -123,37 +132,76 @@ void note_unwritten(Warp& warp, const Access& access, int lane, Payload& payload
   payload.origin[lane] = origin;
 }
 
-void gather(Warp& warp, const Access& access, Payload& payload) {
-  const Region& region = access.region;
+// Calls work(lane, distance from the first lane, bytes). The bytes are a constant, and may be those
+// of a whole warp or of half of one.
+template <int Size, class Work>
+void for_pieces(const AddressPattern& pattern, Work work) {
+  constexpr int kHalf = kLanes / 2;
+  const int64_t* const distance = pattern.distance.data();
+  if ((pattern.follows | lane_bit(0) | lane_bit(kHalf)) == kAllLanes) {
+    for (const int lane : {0, kHalf})
+      work(lane, distance[lane], std::integral_constant<int, kHalf * Size>());
+  } else if (pattern.lanes == kAllLanes) {
+#pragma GCC unroll 8
+    for (int lane = 0; lane < kLanes; ++lane)
+      work(lane, distance[lane], std::integral_constant<int, Size>());
+  } else {
+    for_lanes(pattern.lanes,
+              [&](int lane) { work(lane, distance[lane], std::integral_constant<int, Size>()); });
+  }
+}
+
+void find_unwritten(Warp& warp, const Access& access, Payload& payload) {
+  constexpr int64_t kShortSpan = 1024;
+  const AddressPattern& pattern = access.pattern;
+  const uint8_t* const written = access.region.written + access.first_offset();
+  const int64_t span = pattern.highest - pattern.lowest + pattern.size;
+  if (span <= kShortSpan && std::memchr(written + pattern.lowest, 0, span) == nullptr) return;
+  pattern.for_runs([&](int first, int count) {
+    const auto has_unwritten = [&](int lane, size_t lanes) {
+      return std::memchr(written + pattern.distance[lane], 0, lanes * pattern.size) != nullptr;
+    };
+    if (!has_unwritten(first, count)) return;
+    for (int lane = first; lane < first + count; ++lane) {
+      if (has_unwritten(lane, 1)) note_unwritten(warp, access, lane, payload);
+    }
+  });
+}
+
+void gather(const Access& access, Payload& payload) {
+  const uint8_t* const data = access.region.data + access.first_offset();
   with_size(access.request.size, [&](auto size) {
-    // Copied out first, since a store of bytes could change any of them as far as the compiler
-    // knows.
-    const uint8_t* const data = region.data;
-    const uint64_t base = region.base;
-    const uint64_t* const addresses = access.request.address.data();
-    for_lanes(access.lanes, [&](int lane) {
-      std::memcpy(payload.of(lane, size), data + (addresses[lane] - base), size);
-    });
-    if (region.all_written) return;
-    constexpr std::array<uint8_t, kWidestAccess> kWritten{1, 1, 1, 1, 1, 1, 1, 1,
-                                                          1, 1, 1, 1, 1, 1, 1, 1};
-    for_lanes(access.lanes, [&](int lane) {
-      if (std::memcmp(region.written + access.offset(lane), kWritten.data(), size) != 0) {
-        note_unwritten(warp, access, lane, payload);
-      }
-    });
+    for_pieces<size>(access.pattern,
+                     [&payload, data, size](int lane, int64_t distance, auto bytes) {
+                       std::memcpy(payload.of(lane, size), data + distance, bytes);
+                     });
+  });
+}
+
+void scatter(const Access& access) {
+  const Region& region = access.region;
+  uint8_t* const data = region.data + access.first_offset();
+  uint8_t* const written = region.all_written ? nullptr : region.written + access.first_offset();
+  with_size(access.request.size, [&](auto size) {
+    for_pieces<size>(access.pattern,
+                     [=, from = access.data](int lane, int64_t distance, auto bytes) {
+                       std::memcpy(data + distance, from + ptrdiff_t{lane} * size, bytes);
+                       if (written != nullptr) std::memset(written + distance, 1, bytes);
+                     });
   });
 }
 
 void keep_for_undo(Block& block, const Access& access) {
-  if (access.region.kind == Region::Kind::Shared) return;
   UndoLog::Directory& directory = block.undo_log().directory(access.region);
-  uint64_t last_page = ~uint64_t{0};
-  for_lanes(access.lanes, [&](int lane) {
-    const uint64_t offset = access.offset(lane);
-    if (std::exchange(last_page, offset / SavedPage::kSize) != offset / SavedPage::kSize) {
+  const uint64_t lowest = access.first_offset() + access.pattern.lowest;
+  const uint64_t highest = access.first_offset() + access.pattern.highest;
+  if (lowest / SavedPage::kSize == highest / SavedPage::kSize) {
+    directory.page(lowest, access.region, lowest);
+    return;
+  }
+  access.pattern.for_runs([&](int first, int count) {  // a run is shorter than a page
+    for (const uint64_t offset : {access.offset(first), access.offset(first + count - 1)})
       directory.page(offset, access.region, offset);
-    }
   });
 }
 
@@ -176,38 +224,68 @@ void store_garbage(Warp& warp, const Access& access, const Payload& payload, int
   });
 }
 
-// What a strong access means for the order of threads, and for loops that wait.
-void synchronise(Warp& warp, const Access& access, int lane) {
+uint64_t value_of(const uint8_t* bytes, int size) {
+  uint64_t value = 0;
+  with_size(std::min(size, 8),
+            [&](auto known) { std::memcpy(&value, bytes, std::min<int>(known, 8)); });
+  return value;
+}
+
+// What a strong access means for the order of threads, and for loops that wait. It is called once
+// the memory has changed. `before` has the values that it read, if it read any.
+void synchronise(Warp& warp, const Access& access, const Payload& before) {
   Block& block = warp.block();
   const Request& request = access.request;
-  const bool shared = access.region.kind == Region::Kind::Shared;
-  if (block.ordering().has_releases()) block.notify(&Observer::on_partial_sync);
-  if (request.type != AccessType::Write) {
-    uint64_t value = 0;
-    std::memcpy(&value, access.region.data + access.offset(lane), std::min(request.size, 8));
-    warp.note_poll(request.address[lane], value);
-    block.ordering().acquire(warp.thread(lane), request.address[lane], shared);
+  const Op& op = *request.op;
+  const bool reads = request.type != AccessType::Write;
+  const bool writes = request.type != AccessType::Read;
+  const auto changed = [&](int lane) {
+    return !reads || value_of(before.of(lane, request.size), request.size) !=
+                         value_of(access.region.data + access.offset(lane), request.size);
+  };
+  for_lanes(writes && warp.paths().size() > 1 ? access.lanes : 0, [&](int lane) {
+    if (changed(lane)) warp.wake_spinners();
+  });
+  if (reads && op.result_used) {
+    for_lanes(access.lanes, [&](int lane) {
+      warp.note_poll(request.address[lane], value_of(before.of(lane, request.size), request.size));
+    });
   }
-  if (request.type != AccessType::Read)
-    block.ordering().release(warp.thread(lane), request.address[lane], shared);
+  if (!block.program().has_fences) return;
+
+  Ordering& ordering = block.ordering();
+
+  const Scope scope = access.region.kind == Region::Kind::Shared ? Scope::Block : op.scope;
+  for_lanes(access.lanes, [&](int lane) {
+    const uint64_t address = request.address[lane];
+    const int thread = warp.thread(lane);
+    const bool is_zero = value_of(access.region.data + access.offset(lane), request.size) == 0;
+    if (op.may_lock && !is_zero && value_of(before.of(lane, request.size), request.size) == 0) {
+      ordering.lock(thread, address);
+    } else if (reads) {
+      ordering.acquire(thread, address);
+    }
+    if (!writes) return;
+    const std::optional<Scope> reach = is_zero ? ordering.unlock(thread, address, scope) : scope;
+    if (reach) ordering.release(thread, address, *reach);
+  });
 }
 
 void announce(Warp& warp, const Access& access) {
+  if (access.region.kind == Region::Kind::Constant) return;
   const Op& op = *access.request.op;
-  const bool fixed = access.region.kind == Region::Kind::Constant;
-  if (op.strong && access.region.kind != Region::Kind::Shared && !fixed)
-    warp.block().launch().require_order();
-  if (!fixed) warp.block().notify(&Observer::on_access, warp, access);
-  if (access.request.type != AccessType::Read) keep_for_undo(warp.block(), access);
-  if (op.releases) fence(warp, access.lanes, op.block_scope);
+  const bool global = access.region.kind != Region::Kind::Shared;
+  if (op.strong && global) warp.block().launch().require_order();
+  warp.block().notify(&Observer::on_access, warp, access);
+  if (access.request.type != AccessType::Read && global) keep_for_undo(warp.block(), access);
+  if (op.releases) fence(warp, access.lanes, op.scope);
 }
 
 }  // namespace
 
-void fence(Warp& warp, Mask lanes, bool block_scope) {
-  warp.block().notify(&Observer::on_partial_sync);
+void fence(Warp& warp, Mask lanes, Scope scope) {
   warp.block().launch().require_order();
-  warp.block().ordering().fence(warp.index(), lanes, block_scope);
+  warp.block().ordering().fence(warp.index(), lanes, scope);
 }
 
 Request make_request(Warp& warp, const Op& op, AccessType type, Space space, int size,
@@ -229,6 +307,7 @@ Request make_request(Warp& warp, const Op& op, AccessType type, Space space, int
     const uint64_t* base = warp.lanes<uint64_t>(reg);
     // The hardware has only 32 bits for a shared address, and code relies on the wrap.
     const uint64_t bits = space == Space::Shared ? kWindowSize - 1 : ~uint64_t{0};
+#pragma GCC unroll 8
     for (int lane = 0; lane < kLanes; ++lane) request.address[lane] = (base[lane] + offset) & bits;
   } else {
     const uint32_t* base = warp.lanes<uint32_t>(reg);
@@ -239,62 +318,53 @@ Request make_request(Warp& warp, const Op& op, AccessType type, Space space, int
 }
 
 void read_memory(Warp& warp, const Request& request, Payload& payload) {
-  std::fill_n(payload.bytes.begin(), kLanes * request.size, 0);
-  route(warp, request, [&](const Request& part, Region* region, Mask lanes) {
-    if (region == nullptr) {
-      warp.local().read(part, lanes, payload,
-                        fresh_origin(warp, *part.op, GarbageSource::Local, 0, 0));
-      return;
-    }
-    const Access access{part, *region, lanes, nullptr};
+  Mask read = 0;
+  const auto read_region = [&](const Access& access) {
+    read |= access.lanes;
     announce(warp, access);
-    gather(warp, access, payload);
-    if (part.op->strong) for_lanes(lanes, [&](int lane) { synchronise(warp, access, lane); });
+    gather(access, payload);
+    if (!access.region.all_written) find_unwritten(warp, access, payload);
+    if (request.op->strong) synchronise(warp, access, payload);
+  };
+  route(warp, request, read_region, [&](const Request& part, Mask lanes) {
+    read |= lanes;
+    warp.local().read(part, lanes, payload,
+                      fresh_origin(warp, *part.op, GarbageSource::Local, 0, 0));
   });
+  for_lanes(request.lanes & ~read,
+            [&](int lane) { std::fill_n(payload.of(lane, request.size), request.size, 0); });
 }
 
 void write_memory(Warp& warp, const Request& request, const Payload& payload) {
-  route(warp, request, [&](const Request& part, Region* region, Mask lanes) {
-    if (region == nullptr) {
-      warp.local().write(part, lanes, payload);
-      return;
-    }
-    const Access access{part, *region, lanes, payload.bytes.data()};
+  const auto write_region = [&](Access access) {
+    access.data = payload.bytes.data();
     announce(warp, access);
-    with_size(part.size, [&](auto size) {
-      for_lanes(lanes, [&](int lane) {
-        std::memcpy(region->data + access.offset(lane), payload.of(lane, size), size);
-        if (!region->all_written) std::memset(region->written + access.offset(lane), 1, size);
-      });
-    });
-    for_lanes(lanes & payload.tainted,
+    scatter(access);
+    for_lanes(access.lanes & payload.tainted,
               [&](int lane) { store_garbage(warp, access, payload, lane); });
-    if (!part.op->strong) return;
-    for_lanes(lanes, [&](int lane) { synchronise(warp, access, lane); });
-    warp.wake_spinners();
-  });
+    if (request.op->strong) synchronise(warp, access, payload);
+    warp.block().ordering().note_store(warp.index(), access.lanes);
+  };
+  route(warp, request, write_region,
+        [&](const Request& part, Mask lanes) { warp.local().write(part, lanes, payload); });
 }
 
-void update_memory(Warp& warp, const Request& request, Payload& old,
-                   const std::function<void(int, uint8_t*, bool)>& update) {
-  const int size = request.size;
-  std::fill_n(old.bytes.begin(), kLanes * size, 0);
-  route(warp, request, [&](const Request& part, Region* region, Mask lanes) {
-    if (region == nullptr) report_local_atomic(warp, part, first_lane(lanes));
-    const Access access{part, *region, lanes, nullptr};
+void update_memory(Warp& warp, const Request& request, Payload& old, UpdateLanes update) {
+  const Op& op = *request.op;
+  std::fill_n(old.bytes.begin(), kLanes * request.size, 0);
+  const auto update_region = [&](const Access& access) {
     announce(warp, access);
-    gather(warp, access, old);
-    for_lanes(lanes, [&](int lane) {
-      uint8_t* bytes = region->data + access.offset(lane);
-      synchronise(warp, access, lane);
-      std::memcpy(old.of(lane, size), bytes, size);
-      update(lane, bytes, region->kind == Region::Kind::Shared);
-      if (std::memcmp(old.of(lane, size), bytes, size) != 0) warp.wake_spinners();
-      if (!has_lane(old.tainted, lane)) return;
-      std::memset(region->written + access.offset(lane), 1, size);
-      old.origin[lane].computed = !part.op->overwrites;
-      if (!part.op->overwrites) store_garbage(warp, access, old, lane);
+    if (!access.region.all_written) find_unwritten(warp, access, old);
+    update(warp, access, old);
+    synchronise(warp, access, old);
+    for_lanes(access.lanes & old.tainted, [&](int lane) {
+      std::memset(access.region.written + access.offset(lane), 1, request.size);
+      old.origin[lane].computed = !op.overwrites;
+      if (!op.overwrites) store_garbage(warp, access, old, lane);
     });
+  };
+  route(warp, request, update_region, [&](const Request& part, Mask lanes) {
+    report_local_atomic(warp, part, first_lane(lanes));
   });
 }
 

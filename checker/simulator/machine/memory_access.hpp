@@ -1,8 +1,6 @@
 // Loads, stores and atomics in any space, with every check made.
 #pragma once
 
-#include <functional>
-
 #include "simulator/machine/block.hpp"
 
 namespace warplab::sim {
@@ -20,11 +18,11 @@ Request make_request(Warp& warp, const Op& op, AccessType type, Space space, int
 void read_memory(Warp& warp, const Request& request, Payload& payload);
 void write_memory(Warp& warp, const Request& request, const Payload& payload);
 
-// Calls `update` with each lane's bytes, one lane after another. `old` gets what they were.
-void update_memory(Warp& warp, const Request& request, Payload& old,
-                   const std::function<void(int lane, uint8_t* bytes, bool shared)>& update);
+// `update` must take the access's lanes in order, copy each one's bytes to `old`, and change them.
+using UpdateLanes = void (*)(Warp& warp, const Access& access, Payload& old);
+void update_memory(Warp& warp, const Request& request, Payload& old, UpdateLanes update);
 
-void fence(Warp& warp, Mask lanes, bool block_scope);
+void fence(Warp& warp, Mask lanes, Scope scope);
 
 // One lane's read through a generic address, for printf and the like.
 uint64_t read_scalar(Warp& warp, const Op& op, int lane, uint64_t address, int size);

@@ -12,7 +12,8 @@ Ordering::Ordering(Releases& graph, int threads)
     : graph_(graph),
       warps_(round_up(threads, kLanes) / kLanes),
       acquired_(warps_.size() * kLanes),
-      fenced_(acquired_.size()) {}
+      fenced_(acquired_.size()),
+      published_(acquired_.size()) {}
 
 void Ordering::start_block(uint64_t block) {
   block_ = static_cast<uint32_t>(block);
@@ -21,17 +22,19 @@ void Ordering::start_block(uint64_t block) {
     clock.all = 0;
     clock.pairs.clear();
   }
+  if (!locks_.empty()) locks_.clear();
   if (!std::exchange(linked_, false)) return;
   std::fill(acquired_.begin(), acquired_.end(), 0);
   std::fill(fenced_.begin(), fenced_.end(), 0);
-  shared_locations_.clear();
+  std::fill(published_.begin(), published_.end(), 0);
+  block_locations_.clear();
   arrivals_ = {};
 }
 
 // Threads that meet pool what they know, and what they have fenced.
 void Ordering::share(int first_thread, int count, Mask lanes) {
   if (!linked_) return;
-  for (std::vector<Id>* ids : {&acquired_, &fenced_}) {
+  for (std::vector<Id>* ids : {&acquired_, &fenced_, &published_}) {
     Id pooled = 0;
     Id last = 0;
     for (int i = 0; i < count; ++i) {
@@ -46,6 +49,8 @@ void Ordering::share(int first_thread, int count, Mask lanes) {
 }
 
 void Ordering::block_barrier() {
+  for (auto& [thread, lock] : locks_) finish_locking(thread, lock, Scope::Device);
+  locks_.clear();
   barrier_time_ = ++now_;
   share(0, static_cast<int>(acquired_.size()), kAllLanes);
 }
@@ -70,7 +75,7 @@ void Ordering::warp_barrier(int warp, Mask lanes) {
   for_lanes(lanes, [&](int lane) { clock.pairs[lane] = pooled; });
 }
 
-Ordering::Id Ordering::past_of(int warp, Mask lanes, bool block_scope) {
+Ordering::Id Ordering::past_of(int warp, Mask lanes) {
   linked_ = true;
   Id known = 0;
   Id last = 0;
@@ -82,11 +87,11 @@ Ordering::Id Ordering::past_of(int warp, Mask lanes, bool block_scope) {
     // Each lane's own entry is when it last met any other.
     warp_time = std::max(warp_time, met_at(thread, lane));
   });
-  return graph_.add({block_, barrier_time_, warp, warp_time, lanes, ++now_, block_scope}, known);
+  return graph_.add({block_, barrier_time_, warp, warp_time, lanes, ++now_}, known);
 }
 
 void Ordering::arrive(uint32_t barrier, int warp) {
-  arrivals_[barrier] = graph_.join(arrivals_[barrier], past_of(warp, kAllLanes, true));
+  arrivals_[barrier] = graph_.join(arrivals_[barrier], past_of(warp, kAllLanes));
 }
 
 void Ordering::named_barrier(uint32_t barrier, Mask waiting_warps) {
@@ -98,34 +103,79 @@ void Ordering::named_barrier(uint32_t barrier, Mask waiting_warps) {
   });
 }
 
-void Ordering::fence(int warp, Mask lanes, bool block_scope) {
-  const Id past = past_of(warp, lanes, block_scope);
+void Ordering::fence(int warp, Mask lanes, Scope scope) {
+  for_lanes(locks_.empty() ? 0 : lanes, [&](int lane) {
+    const auto held = locks_.find(warp * kLanes + lane);
+    if (held != locks_.end()) finish_locking(held->first, held->second, scope);
+  });
+  const Id past = past_of(warp, lanes);
   for_lanes(lanes, [&](int lane) {
-    Id& fenced = fenced_[warp * kLanes + lane];
-    // A narrower fence does not take back what a wider one published.
-    fenced = block_scope ? graph_.join(fenced, past) : past;
+    fenced_[warp * kLanes + lane] = past;
+    if (scope != Scope::Block) published_[warp * kLanes + lane] = past;
   });
 }
 
-void Ordering::release(int thread, uint64_t address, bool shared) {
-  if (fenced_[thread] == 0) return;
-  Id& location = (shared ? shared_locations_ : graph_.global_locations())[address];
-  location = graph_.extend(location, fenced_[thread]);
+void Ordering::release(int thread, uint64_t address, Scope scope) {
+  const Id published = scope != Scope::Block ? published_[thread] : 0;
+  if (published != 0) graph_.publish(address, published, block_);
+  if (fenced_[thread] == published) return;
+  Id& location = block_locations_[address];
+  location = graph_.extend(location, fenced_[thread], block_);
 }
 
-void Ordering::acquire(int thread, uint64_t address, bool shared) {
-  const std::unordered_map<uint64_t, Id>& locations =
-      shared ? shared_locations_ : graph_.global_locations();
-  if (locations.empty()) return;
-  const auto found = locations.find(address);
-  if (found == locations.end()) return;
-  linked_ = true;
-  acquired_[thread] = graph_.join(acquired_[thread], found->second);
+Ordering::Id Ordering::released_to_block(uint64_t address) const {
+  if (block_locations_.empty()) return 0;
+  const auto found = block_locations_.find(address);
+  return found != block_locations_.end() ? found->second : 0;
+}
+
+void Ordering::acquire(int thread, uint64_t address) {
+  for (const Id released : {graph_.published_at(address), released_to_block(address)}) {
+    if (released == 0) continue;
+    linked_ = true;
+    acquired_[thread] = graph_.join(acquired_[thread], released);
+  }
+}
+
+void Ordering::lock(int thread, uint64_t address) {
+  Lock& lock = locks_[thread];
+  // One fence may follow the taking of several locks.
+  lock = {address, graph_.join(lock.from_own_block, released_to_block(address)),
+          lock.from_other_blocks};
+  const Id published = graph_.published_at(address);
+  Id& waiting =
+      graph_.last_writer(published) == block_ ? lock.from_own_block : lock.from_other_blocks;
+  waiting = graph_.join(waiting, published);
+}
+
+void Ordering::finish_locking(int thread, Lock& lock, Scope scope) {
+  lock.fenced = std::max(lock.fenced.value_or(scope), scope);
+  Id& acquired = acquired_[thread];
+  acquired = graph_.join(acquired, std::exchange(lock.from_own_block, 0));
+  if (scope != Scope::Block)
+    acquired = graph_.join(acquired, std::exchange(lock.from_other_blocks, 0));
+  linked_ |= acquired != 0;
+}
+
+void Ordering::note_store_under_locks(int warp, Mask lanes) {
+  for_lanes(lanes, [&](int lane) {
+    const auto held = locks_.find(warp * kLanes + lane);
+    if (held != locks_.end())
+      held->second.protects = std::min(held->second.protects, held->second.fenced);
+  });
+}
+
+std::optional<Scope> Ordering::unlock(int thread, uint64_t address, Scope scope) {
+  const auto held = locks_.find(thread);
+  if (held == locks_.end() || held->second.address != address) return scope;
+  const std::optional<Scope> protects = held->second.protects;
+  locks_.erase(held);
+  return std::min<std::optional<Scope>>(protects, scope);
 }
 
 bool Ordering::precedes(const Moment& earlier, int thread) {
   return surely_precedes(earlier, thread) ||
-         (acquired_[thread] != 0 && graph_.covers(acquired_[thread], earlier, block_));
+         (acquired_[thread] != 0 && graph_.covers(acquired_[thread], earlier));
 }
 
 }  // namespace warplab::sim

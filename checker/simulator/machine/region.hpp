@@ -32,6 +32,7 @@ struct Region {
   uint8_t* written = nullptr;  // a byte for each, non-zero once it has been given a value
   bool all_written = false;    // then `written` is not kept up
   bool freed = false;
+  bool has_odd_fill = false;   // cudaMemset gave it a value that is unlikely to be meant for bytes
   bool incomplete = false;     // only a sample of the blocks that write it have run
   uint64_t serial = 0;         // unlike a host address, the same in every run
   uint32_t shared_offset = 0;  // in the block's shared memory

@@ -30,17 +30,25 @@ class Releases {
     uint32_t warp_time = 0;
     Mask lanes = 0;
     uint32_t time = 0;
-    bool block_scope = false;  // it counts only for that block's own threads
   };
 
   Id add(const Past& past, Id parent);
   Id join(Id first, Id second);
   // What a location has released after one more write that releases `fenced`.
-  Id extend(Id location, Id fenced);
+  Id extend(Id location, Id fenced, uint32_t block);
+  // The block that made that write.
+  uint32_t last_writer(Id location) const { return nodes_[location].past.block; }
+  bool covers(Id known, const Moment& moment);
 
-  bool covers(Id known, const Moment& moment, uint32_t asking_block);
+  // What a word of global memory has released to the whole device.
+  void publish(uint64_t address, Id fenced, uint32_t block);
+  Id published_at(uint64_t address) const;
+  // The counter of grid.sync() releases only when all blocks have arrived. Otherwise a block that
+  // left late would seem to have waited for what faster blocks did after the barrier.
+  void set_grid_barrier(uint64_t workspace, uint64_t blocks);
 
-  std::unordered_map<uint64_t, Id>& global_locations() { return global_locations_; }
+  // For advice only: who has written which flags, with or without fences.
+  std::unordered_set<uint64_t>& signals() { return signals_; }
 
  private:
   struct Node {
@@ -53,6 +61,15 @@ class Releases {
 
   std::vector<Node> nodes_{{}};
   std::unordered_map<uint64_t, Id> global_locations_;
+  std::unordered_set<uint64_t> signals_;
+
+  struct GridBarrier {
+    uint64_t counter = 0;  // its address
+    uint64_t blocks = 0;
+    uint64_t arrivals = 0;
+    Id arrived = 0;
+  };
+  GridBarrier grid_barrier_;
 
   // The ancestors of the last node that needed a full search, by block.
   Id gathered_root_ = 0;

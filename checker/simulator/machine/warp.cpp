@@ -35,7 +35,7 @@ void Warp::set_special(Reg reg, Special which) {
   const auto number = static_cast<size_t>(which);
   const auto along = [&](const Dim3& dim) { return std::array{dim.x, dim.y, dim.z}[number % 3]; };
   if (which >= Special::BlockX && which <= Special::BlockZ) {
-    broadcast(reg, along(shape.grid.at(block_.index())));
+    broadcast(reg, along(block_.coordinates()));
     return;
   }
   const uint32_t dynamic = shape.dynamic_shared;
@@ -76,7 +76,7 @@ void Warp::start() {
   paths_.clear();
   frames_.clear();
   pending_copies_.clear();
-  poll_ = clock_reads_ = clock_skew_ = 0;
+  ops_run_ = poll_ = clock_reads_ = clock_skew_ = 0;
   garbage_.reset();
   loop_watch_.reset();
   enter(program_.routines[0], alive_, -1);
@@ -85,6 +85,7 @@ void Warp::start() {
 Warp::Stop Warp::run() {
   wake_spinners();
   for (turns_left_ = kTurnsOfALoop; turns_left_ > 0;) {
+    if (paths_.size() == 1 && paths_[0].state == State::AtBarrier) return Stop::AtBarrier;
     if (choose_path()) {
       run_path();
       continue;
@@ -101,17 +102,13 @@ Warp::Stop Warp::run() {
   return Stop::Preempted;
 }
 
-void Warp::wake_spinners() {
-  for (Path& path : paths_) {
-    if (path.state == State::Spinning) path.state = State::Ready;
-  }
-}
-
 // Joins paths that have met, and picks the one in the deepest call with the lowest pc.
 bool Warp::choose_path() {
   meeting_pc_ = ~0U;
   current_ = 0;
   if (paths_.size() == 1 && paths_[0].state == State::Ready && paths_[0].lanes != 0) return true;
+  if (paths_.size() == 1 && paths_[0].lanes == 0) paths_.clear();
+  if (paths_.empty()) return false;
   const auto absorbed = [&](size_t i) {
     for (size_t k = 0; k < i; ++k) {
       Path& other = paths_[k];
@@ -146,7 +143,7 @@ bool Warp::choose_path() {
   return true;
 }
 
-Mask Warp::guarded_lanes(const Op& op, Mask lanes_on_path) {
+inline Mask Warp::guarded_lanes(const Op& op, Mask lanes_on_path) {
   if (garbage_.any()) garbage_.check_use(op, op.guard, lanes_on_path, GarbageUse::Branch);
   const Mask set = mask_of(lanes<uint32_t>(op.guard));
   return lanes_on_path & (op.guard_negated ? ~set : set);
@@ -155,26 +152,28 @@ Mask Warp::guarded_lanes(const Op& op, Mask lanes_on_path) {
 // Moves lanes of the current path to a new one. The others go on to the next op.
 void Warp::split(Mask leaving, uint32_t pc, int frame, State state, uint32_t barrier) {
   Path& path = paths_[current_];
-  const Path moved{leaving, pc, frame, state, barrier, path.last_poll};
   if (leaving == path.lanes) {
-    path = moved;
+    std::tie(path.pc, path.frame, path.state, path.barrier) = std::tie(pc, frame, state, barrier);
     return;
   }
+  const Path moved{leaving, pc, frame, state, barrier, path.last_poll};
   path.lanes &= ~leaving;
   ++path.pc;
   paths_.push_back(moved);
 }
 
 // True if the current path can simply go on from its new pc.
-bool Warp::branch(const Op& op) {
-  const Path before = paths_[current_];
-  if (active_ != before.lanes)
-    block_.notify(&Observer::on_divergence, *this, op, active_, before.lanes & ~active_);
-  split(active_, op.target, frame_, State::Ready);
-  if (op.target > before.pc) return active_ == before.lanes;
+inline bool Warp::branch(const Op& op, uint32_t pc) {
+  Path& path = paths_[current_];
+  if (active_ != path.lanes) {  // so it jumps forward, since a jump back is never conditional
+    block_.notify(&Observer::on_divergence, *this, op, active_, path.lanes & ~active_);
+    split(active_, op.target, frame_, State::Ready);
+    return false;
+  }
+  path.pc = op.target;
+  if (op.target > pc) return true;
 
-  Path& path = paths_[current_];  // a jump back is never conditional
-  block_.spend(*this, op, before.pc - op.target + 1);
+  block_.spend(*this, op, pc - op.target + 1);
   if (const uint64_t seen = std::exchange(poll_, 0); seen != 0) {
     if (std::exchange(path.last_poll, seen) == seen) path.state = State::Spinning;
     return false;
@@ -208,14 +207,20 @@ void Warp::pass_barrier(uint32_t true_count, uint32_t thread_count) {
 
 void Warp::run_path() {
   const Op* const ops = program_.ops.data();
-  OpCount* const op_counts = block_.op_counts();
+  OpCount* const count_steps = block_.op_count_steps();
   const Mask on_path = paths_[current_].lanes;
   const OpCount one{1, static_cast<uint64_t>(lane_count(on_path)), index_ == 0 ? 1U : 0U};
   frame_ = paths_[current_].frame;
+  const uint32_t meeting_pc = meeting_pc_;
   uint32_t pc = paths_[current_].pc;
-  while (pc < meeting_pc_) {
+  uint32_t first = pc;  // of the ops that have not been counted yet
+  const auto count_up_to = [&](uint32_t end) {
+    count_steps[first] += one;
+    count_steps[end] -= one;
+    ops_run_ += end - first;
+  };
+  while (pc < meeting_pc) {
     const Op& op = ops[pc];
-    op_counts[pc] += one;
     active_ = op.guard == kNoReg ? on_path : guarded_lanes(op, on_path);
     if (active_ != 0 && op.flow == Flow::Next) {
       if (loop_watch_.is_on()) loop_watch_.note(*this, op);
@@ -224,19 +229,23 @@ void Warp::run_path() {
       } else {
         op.run(*this, op);
       }
-    }
-    if (active_ == 0 || op.flow == Flow::Next) {
       ++pc;
       continue;
     }
+    if (active_ == 0 || (op.flow == Flow::Collective && runs_collective_at_once(op))) {
+      ++pc;
+      continue;
+    }
+    count_up_to(pc + 1);
     paths_[current_].pc = pc;
     if (op.flow != Flow::Branch) {
       leave_path(op);
       return;
     }
-    if (!branch(op)) return;
-    pc = op.target;
+    if (!branch(op, pc)) return;
+    first = pc = op.target;
   }
+  count_up_to(pc);
   paths_[current_].pc = pc;
 }
 

@@ -8,6 +8,7 @@
 #include "simulator/machine/lanes.hpp"
 #include "simulator/machine/local_memory.hpp"
 #include "simulator/machine/loop_watch.hpp"
+#include "simulator/machine/tensor_operands.hpp"
 
 namespace warplab::sim {
 
@@ -102,14 +103,23 @@ class Warp {
 
   // A loop whose strong reads give the same twice running is waiting for another thread.
   void note_poll(uint64_t address, uint64_t value) {
-    poll_ = (poll_ + address) * 0x9E3779B97F4A7C15 + value + 1;
+    poll_ = (poll_ + address) * kHashMultiplier + value + 1;
   }
-  void wake_spinners();
+  void wake_spinners() {
+    for (Path& path : paths_) {
+      if (path.state == Path::State::Spinning) path.state = Path::State::Ready;
+    }
+  }
+  uint64_t ops_run() const { return ops_run_; }  // since it started
 
   LocalMemory& local() { return local_; }
   GarbageTracker& garbage() { return garbage_; }
   LoopWatch& loop_watch() { return loop_watch_; }
   Exchange& exchange() { return exchange_; }
+  TensorOperands& tensor_operands() {
+    if (!tensor_operands_) tensor_operands_ = std::make_unique<TensorOperands>();
+    return *tensor_operands_;
+  }
   std::deque<PendingCopy>& pending_copies() { return pending_copies_; }
   uint64_t& copy_groups() { return copy_groups_; }
 
@@ -134,7 +144,7 @@ class Warp {
   bool choose_path();
   void run_path();
   Mask guarded_lanes(const Op& op, Mask lanes);
-  bool branch(const Op& op);
+  bool branch(const Op& op, uint32_t pc);
   void leave_path(const Op& op);
   void split(Mask leaving, uint32_t pc, int frame, Path::State state, uint32_t barrier = 0);
   void arrive_at_barrier(const Op& op);
@@ -147,6 +157,7 @@ class Warp {
   const Routine& callee_at(uint64_t address, const Op& op, int lane);
 
   // warp_collectives.cpp
+  bool runs_collective_at_once(const Op& op);
   bool try_collectives();
   void force_collective();
   void run_collective(const Op& kind, Mask meeting);
@@ -165,6 +176,7 @@ class Warp {
   std::vector<Frame> frames_;
   int frame_ = 0;
   int turns_left_ = 0;
+  uint64_t ops_run_ = 0;
   uint64_t poll_ = 0;
   uint64_t clock_reads_ = 0;
   uint64_t clock_skew_ = 0;
@@ -173,6 +185,7 @@ class Warp {
   GarbageTracker garbage_;
   LoopWatch loop_watch_;
   Exchange exchange_{};
+  std::unique_ptr<TensorOperands> tensor_operands_;
   std::deque<PendingCopy> pending_copies_;
   uint64_t copy_groups_ = 0;
 };

@@ -14,6 +14,35 @@ Mask Warp::named_by(const Path& path, int lane) {
   return lanes<uint32_t>(program_.ops[path.pc].in[0])[lane];
 }
 
+// The usual case: a whole warp makes the call together, with the full mask, and has no garbage.
+bool Warp::runs_collective_at_once(const Op& op) {
+  if (active_ != kAllLanes || garbage_.any()) return false;
+  const Mask* masks = lanes<Mask>(op.in[0]);
+  Mask named_by_all = kAllLanes;
+  for (int lane = 0; lane < kLanes; ++lane) named_by_all &= masks[lane];
+  if (named_by_all != kAllLanes) return false;
+
+  exchange_.lanes = kAllLanes;
+  exchange_.members.fill(kAllLanes);
+  for (int i = 1; i < op.ins; ++i) {
+    PerLane<uint64_t>& values = exchange_.in[i - 1];
+    if (has_lane(op.wide_ins, i)) {
+      std::copy_n(lanes<uint64_t>(op.in[i]), kLanes, values.begin());
+    } else {
+      std::copy_n(lanes<uint32_t>(op.in[i]), kLanes, values.begin());
+    }
+  }
+  op.run(*this, op);
+  for (int k = 0; k < op.outs; ++k) {
+    if (has_lane(op.wide_outs, k)) {
+      std::copy_n(exchange_.out[k].begin(), kLanes, lanes<uint64_t>(op.out[k]));
+    } else {
+      std::copy_n(exchange_.out[k].begin(), kLanes, lanes<uint32_t>(op.out[k]));
+    }
+  }
+  return true;
+}
+
 bool Warp::try_collectives() {
   for (const Path& first : paths_) {
     if (first.state != State::AtCollective) continue;
@@ -59,7 +88,9 @@ void Warp::force_collective() {
     for_lanes(missing != 0 ? 0 : mask & path.lanes, [&](int other) {
       if (named_by(path, other) != mask) missing |= lane_bit(other);
     });
-    finding.details = finding::WrongMask{reason, mask, first_lane(missing)};
+    const bool tensor = program_.ops[path.pc].in_fragment;
+    finding.details =
+        finding::WrongMask{tensor ? Reason::NeedsWholeWarp : reason, mask, first_lane(missing)};
   });
   run_collective(program_.ops[path.pc], path.lanes);
 }

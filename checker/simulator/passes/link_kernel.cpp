@@ -15,6 +15,8 @@ void append_routine(Linker& linker, Routine& routine, std::vector<Op> ops) {
     fold_costs(ops, linker.regs());
   }
   linker.program().is_steered_by_memory |= is_steered_by_memory(ops);
+  note_steering_loads(ops);
+  note_index_sources(ops);
   allocate_registers(ops, linker.regs(), routine, program);
   routine.entry = static_cast<uint32_t>(program.ops.size());
   for (Op& op : ops) {
@@ -47,7 +49,7 @@ Program link_kernel(const Library& library, const LoadedModule& module,
   for (const ptx::Instruction& instruction : kernel.instructions) {
     if (program.kernel_site == 0) program.kernel_site = linker.site(module, instruction.place);
   }
-  classify_volatile_accesses(program);
+  classify_synchronization(program);
   return program;
 }
 

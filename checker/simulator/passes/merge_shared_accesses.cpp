@@ -148,8 +148,9 @@ void merge_shared_accesses(std::vector<Op>& ops, const std::vector<VirtualReg>& 
       Op& op = ops[i];
       const bool access = op.unit == Unit::Memory &&
                           (is_shared(op) || op.space == Space::Generic) && op.form != Form::Shuffle;
-      const bool plain = is_shared(op) && (op.form == Form::Load || op.form == Form::Store) &&
-                         op.guard == kNoReg && !op.is_volatile && !op.strong;
+      const bool plain = is_shared(op) && !op.in_fragment &&
+                         (op.form == Form::Load || op.form == Form::Store) && op.guard == kNoReg &&
+                         !op.is_volatile && !op.strong;
       close([&](Reg base, Form form) {
         if (op.flow == Flow::Barrier || op.flow == Flow::Call ||
             (access && (!plain || form != op.form)))

@@ -23,13 +23,17 @@ void fold_costs(std::vector<Op>& ops, const std::vector<VirtualReg>& regs);
 // Whether a loaded value may reach an address or a branch. It errs on the side of yes.
 bool is_steered_by_memory(const std::vector<Op>& ops);
 
+// These set Op::steers and Op::index_source.
+void note_steering_loads(std::vector<Op>& ops);
+void note_index_sources(std::vector<Op>& ops);
+
 // Packs PTX's thousands of registers into a few slots, which then stay in the host's cache.
 void allocate_registers(std::vector<Op>& ops, std::vector<VirtualReg>& regs, Routine& routine,
                         Program& program);
 
-// `volatile` makes a flag safe where there are fences or polling loops. Elsewhere it is an attempt
-// to do without a barrier, and its races are reported.
-void classify_volatile_accesses(Program& program);
+// A volatile load that decides a branch reads a flag, if the program has fences or loops that wait.
+// Any other volatile load is ordinary data, and its races are reported.
+void classify_synchronization(Program& program);
 
 struct BasicBlock {
   uint32_t begin;

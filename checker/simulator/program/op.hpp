@@ -67,9 +67,16 @@ enum class Unit : uint8_t {
   Special,
   Memory,
   Texture,
-  Control
+  Control,
+  Tensor
 };
-constexpr int kUnits = 9;
+constexpr int kUnits = 10;
+
+// Which threads an atomic or a fence has an effect on.
+enum class Scope : uint8_t { Block, Device, System };
+
+// What an access's address was computed from, as far as it helps to explain a stray one.
+enum class IndexSource : uint8_t { Arithmetic, Memory, SignedByte };
 
 // What the passes over decoded code need to recognise.
 enum class Form : uint8_t {
@@ -125,16 +132,22 @@ struct Op {
   uint8_t merged_size = 0;
   uint8_t merged_back = 0;
   bool merged = false;
-  bool read_only = false;   // a load of memory that the kernel never writes
-  bool combines = false;    // an integer atomic, which a warp does once for each address
-  bool in_frame = false;    // a call's parameter: the address is the frame's base + offset
-  bool overwrites = false;  // an atomic whose new value does not depend on the old
-  bool compares = false;    // an atomic that may leave the value alone: CAS, min, max and the like
+  bool read_only = false;    // a load of memory that the kernel never writes
+  bool combines = false;     // an integer atomic, which a warp does once for each address
+  bool in_frame = false;     // a call's parameter: the address is the frame's base + offset
+  bool overwrites = false;   // an atomic whose new value does not depend on the old
+  bool compares = false;     // atomicCAS
+  bool may_lock = false;     // an atomicCAS or atomicExch that could take a lock
+  bool steers = false;       // a load or atomic whose value decides a branch
+  bool signed_byte = false;  // its result is a byte, extended by its sign
+  IndexSource index_source = IndexSource::Arithmetic;
+  bool in_fragment = false;  // it is part of a wmma load or store
   bool result_used = false;
   bool is_volatile = false;
   bool strong = false;    // atomic, or as good as: races with no other strong access
   bool releases = false;  // has a fence before it
-  bool block_scope = false;
+  bool acquires = false;  // has a fence after it
+  Scope scope = Scope::Device;
   int64_t offset = 0;
 
   uint64_t mode = 0;    // the handler's own

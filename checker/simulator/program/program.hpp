@@ -121,8 +121,16 @@ struct Program {
   uint32_t dynamic_shared_offset = 0;
 
   bool is_steered_by_memory = false;  // if not, it accesses the same addresses whatever the data
-  bool has_atomics = false;
-  bool polls = false;  // it has a loop that waits on a volatile value
+  bool uses_grid_barrier = false;
+
+  // How its threads signal to each other. See passes/synchronization.cpp.
+  bool has_compare_and_swap = false;
+  bool has_fences = false;
+  bool has_block_fences = false;
+  bool reads_flags = false;            // the value of an atomic or volatile read decides a branch
+  bool polls = false;                  // it has a loop that waits on a volatile value
+  bool has_racy_strong_pairs = false;  // it has volatile stores, or atomics of block scope
+  bool signals_host = false;           // it has fences or atomics of system scope
 };
 
 }  // namespace warplab::sim

@@ -12,16 +12,18 @@ Run run(Job job) {
         job.checks_races ? std::make_shared<GlobalShadow>() : nullptr,
         job.counts ? std::make_unique<Profiler>() : nullptr,
         job.notes_traffic ? std::make_unique<SampleTraffic>() : nullptr,
+        job.notes_touches ? std::make_unique<TouchRecorder>(*job.notes_touches) : nullptr,
         std::make_unique<Launch>(job.device, job.program, job.shape, job.arguments, options)};
-    attempt.launch->make_observers = [shadow = attempt.shadow.get(),
-                                      profiler = attempt.profiler.get(),
-                                      traffic = attempt.traffic.get()](Block& block) {
-      Launch::Observers observers;
-      if (shadow != nullptr) observers.push_back(make_race_check(block, *shadow));
-      if (profiler != nullptr) profiler->attach(block, observers);
-      if (traffic != nullptr) traffic->attach(block, observers);
-      return observers;
-    };
+    attempt.launch->make_observers =
+        [shadow = attempt.shadow.get(), profiler = attempt.profiler.get(),
+         traffic = attempt.traffic.get(), touches = attempt.touches.get()](Block& block) {
+          Launch::Observers observers;
+          if (shadow != nullptr) observers.push_back(make_race_check(block, *shadow));
+          if (profiler != nullptr) profiler->attach(block, observers);
+          if (traffic != nullptr) traffic->attach(block, observers);
+          if (touches != nullptr) touches->attach(observers);
+          return observers;
+        };
     try {
       attempt.launch->run(job.sample);
       return attempt;

@@ -3,6 +3,7 @@
 
 #include "simulator/observers/counters/profiler.hpp"
 #include "simulator/observers/races/shadow.hpp"
+#include "simulator/observers/sampling/touched_bytes.hpp"
 #include "simulator/observers/sampling/traffic.hpp"
 
 namespace warplab::sim {
@@ -15,6 +16,7 @@ struct Job {
   bool checks_races = true;
   bool counts = false;
   bool notes_traffic = false;
+  std::optional<TouchRecorder::Reads> notes_touches;
   AttemptOptions options;
   std::vector<uint64_t> sample;  // the blocks to run; none for all
 };
@@ -23,6 +25,7 @@ struct Run {
   std::shared_ptr<GlobalShadow> shadow;
   std::unique_ptr<Profiler> profiler;
   std::unique_ptr<SampleTraffic> traffic;
+  std::unique_ptr<TouchRecorder> touches;
   std::unique_ptr<Launch> launch;
   std::optional<Fault> fault;
 };

@@ -1,12 +1,12 @@
 #include "simulator/runtime/context.hpp"
 
 #include <dlfcn.h>
-
+#include <atomic>
 #include <csignal>
 
 #include "model/protocol/simulator_environment.hpp"
-#include "simulator/runtime/host_lines.hpp"
-#include "simulator/runtime/messages.hpp"
+#include "simulator/host/host_lines.hpp"
+#include "simulator/host/messages.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 #include "support/toolchain.hpp"
@@ -15,6 +15,14 @@ namespace warplab::sim {
 namespace {
 
 thread_local cudaError_t last_error = cudaSuccess;
+
+thread_local int calls_in_progress = 0;
+std::atomic<bool> g_has_context{false};
+
+std::recursive_mutex& the_lock() {
+  static auto& mutex = *new std::recursive_mutex;
+  return mutex;
+}
 
 uint64_t setting(const char* variable, uint64_t usual) {
   const uint64_t value = std::strtoull(environment(variable).c_str(), nullptr, 10);
@@ -32,15 +40,52 @@ void flush_printed() {
   std::fwrite(text.data(), 1, text.size(), stdout);
 }
 
-// Nothing was damaged if the address is the device's, so it is safe to do this much here.
-void explain_segmentation_fault(int signal, siginfo_t* info, void* /*registers*/) {
+// The signal comes from a load or store of the program's own, and not from inside malloc or the
+// like, whenever the address is one of ours. So it is safe to do this much here.
+void on_memory_signal(int signal, siginfo_t* info, void* registers) {
+  const std::lock_guard lock(the_lock());
+  HostGuard& guard = the_context().queues.guard();
+  const int saved_errno = errno;
+  ++calls_in_progress;
+  const bool handled = signal == SIGTRAP
+                           ? guard.on_step(registers)
+                           : guard.on_fault(reinterpret_cast<uint64_t>(info->si_addr), registers);
+  --calls_in_progress;
+  errno = saved_errno;
+  if (handled) return;
+  // Another thread may have taken the protection off, while this one waited for the lock.
+  thread_local void* retried = nullptr;
+  if (signal == SIGSEGV && std::exchange(retried, info->si_addr) != info->si_addr) return;
+
   std::signal(signal, SIG_DFL);
+  if (signal == SIGTRAP) std::raise(signal);
   const Region* region =
       the_context().device.memory.nearest(reinterpret_cast<uint64_t>(info->si_addr));
   if (region == nullptr || region->host_can_reach()) return;
   std::fflush(nullptr);
   send_message(problem::Stopped{problem::Stopped::Reason::DevicePointerOnHost, "",
                                 CallStack::here().line()});
+}
+
+// The simulator opens protected pages as it needs them. They are closed when the program goes on.
+class CallInProgress {
+ public:
+  CallInProgress() { ++calls_in_progress; }
+  CallInProgress(const CallInProgress&) = delete;
+  CallInProgress& operator=(const CallInProgress&) = delete;
+  ~CallInProgress() {
+    if (calls_in_progress == 1) the_context().queues.guard().update();
+    --calls_in_progress;
+  }
+};
+
+// It runs after the program's own destructors, which may free memory.
+[[gnu::destructor]] void end_program() {
+  if (!g_has_context || !the_context().is_whole_program) return;
+  call_despite_faults("", [](Context& context) {
+    context.queues.timeline.flush();
+    if (context.fault == cudaSuccess) context.leaks.report(1);
+  });
 }
 
 void report_failed_call(const std::string& name, cudaError_t code, finding::FailedCall mistake) {
@@ -72,23 +117,30 @@ Context::Context() {
   device.stall_limit = setting(kStallLimitVariable, kDefaultStallLimit);
   device.host_threads = static_cast<int>(setting(kThreadsVariable, core_count()));
   launch_options.run_debug_build = !environment(kRunDebugBuildVariable).empty();
-  launch_options.count = !environment(kCountVariable).empty();
+  is_whole_program = launch_options.count = launch_options.timeline =
+      !environment(kCountVariable).empty();
+  if (is_whole_program)
+    device.on_progress = [this](const Launch& launch, uint64_t blocks) {
+      progress.update(launch, blocks);
+    };
+  device.memory.before_use = [this](Region& region) { queues.guard().open(region); };
   std::atexit(flush_printed);
   struct sigaction action{};
-  action.sa_sigaction = explain_segmentation_fault;
+  action.sa_sigaction = on_memory_signal;
   action.sa_flags = SA_SIGINFO;
-  sigaction(SIGSEGV, &action, nullptr);
+  for (const int signal : {SIGSEGV, SIGTRAP}) sigaction(signal, &action, nullptr);
+  g_has_context = true;
 }
 
 void Context::synchronise() {
+  queues.host_waits_for_all();
+  after_wait();
+}
+
+void Context::after_wait() {
   flush_printed();
   fault_seen = fault != cudaSuccess;
   if (fault_seen) throw CallFailure{fault};
-}
-
-Stream Context::check_stream(cudaStream_t stream) {
-  constexpr uint64_t kLastBuiltIn = 2;  // cudaStreamPerThread
-  return bit_cast<uint64_t>(stream) > kLastBuiltIn ? streams.at(stream) : Stream();
 }
 
 void Context::limit_transfer(uint64_t bytes) const {
@@ -98,9 +150,13 @@ void Context::limit_transfer(uint64_t bytes) const {
 }
 
 void Context::reset() {
-  recorder.add({Operation::Kind::Reset});
+  // The reset frees everything, so only a line that has allocated again and again is suspect.
+  constexpr size_t kManyAllocations = 16;
+  if (is_whole_program) leaks.report(kManyAllocations);
+  queues.host_waits_for_all();
   flush_printed();
-  device.memory.release_all();
+  for (Region* region : device.memory.allocations()) release(*region);
+  recorder.add({Operation::Kind::Reset});
   device.textures.clear();
   device.heap_size = Device::kUsualHeapSize;
   device.heap_used = 0;
@@ -110,13 +166,15 @@ void Context::reset() {
   streams.clear();
   events.clear();
   arrays.clear();
+  graphs.clear();
+  runnable_graphs.clear();
   fault = last_error = cudaSuccess;
   fault_seen = false;
 }
 
 cudaError_t call_despite_faults(const char* name, const std::function<void(Context&)>& body) {
-  static auto& mutex = *new std::recursive_mutex;
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(the_lock());
+  const CallInProgress in_progress;
   try {
     body(the_context());
     return cudaSuccess;
@@ -135,6 +193,17 @@ cudaError_t call(const char* name, const std::function<void(Context&)>& body) {
     if (context.fault_seen) throw CallFailure{context.fault};
     body(context);
   });
+}
+
+bool is_outside_host_code() { return !g_has_context || calls_in_progress > 0 || Busy::is_on(); }
+
+void before_system_call(uint64_t address, uint64_t size, AccessType type) {
+  // The threads that run a launch must not wait for the lock, which the launch holds.
+  if (Busy::is_on()) return;
+  const std::lock_guard lock(the_lock());
+  ++calls_in_progress;
+  the_context().queues.guard().before_system_call(address, size, type);
+  --calls_in_progress;
 }
 
 void stop_unsupported(Feature::Kind kind, const std::string& name) {

@@ -1,6 +1,6 @@
 // The state of the simulated device, and the frame around every runtime call.
 //
-// Work runs at once, in the order that it is queued, which is one of the orders that streams allow.
+// Work runs at once, in the order that it is queued. queues.hpp finds out where that matters.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -8,10 +8,13 @@
 #include "model/findings/problem.hpp"
 #include "model/gpu/device_profile.hpp"
 #include "model/protocol/simulator_hooks.hpp"
+#include "simulator/host/progress.hpp"
 #include "simulator/machine/lanes.hpp"
 #include "simulator/machine/launch.hpp"
+#include "simulator/runtime/graph.hpp"
 #include "simulator/runtime/host_memory.hpp"
 #include "simulator/runtime/modules.hpp"
+#include "simulator/runtime/queues.hpp"
 #include "simulator/runtime/recording.hpp"
 
 namespace warplab::sim {
@@ -56,6 +59,7 @@ class Handles {
     objects_.erase(bit_cast<uint64_t>(handle));
   }
   void clear() { objects_.clear(); }
+  std::map<uint64_t, Object>& all() { return objects_; }
 
  private:
   ApiRule if_unknown_;
@@ -64,13 +68,23 @@ class Handles {
 };
 
 struct Stream {
-  unsigned flags = 0;
+  StreamId id;
   int priority = 0;
+  CapturePoint captured;
 };
 
 struct Event {
   unsigned flags = 0;
-  std::optional<double> time_us;
+  Queues::Mark mark = 0;
+  bool recorded = false;
+  CapturePoint captured;
+};
+
+// What cudaGraphInstantiate makes. The branches of a graph run in streams of their own.
+struct RunnableGraph {
+  Graph graph;
+  Queues::Mark last_launch = 0;
+  std::vector<StreamId> branches;
 };
 
 struct Array {
@@ -97,10 +111,23 @@ struct Bytes {
 struct Context {
   Context();
 
-  // Prints what kernels have printed, and throws the error of one that has failed.
+  // Waits for all streams. Like every wait, it ends with after_wait().
   void synchronise();
+  // Prints what kernels have printed, and throws the error of one that has failed.
+  void after_wait();
+
+  // These are in submission.cpp.
   // Refuses a stream that does not exist.
-  Stream check_stream(cudaStream_t stream);
+  Stream& stream_at(cudaStream_t stream);
+  StreamId new_stream_id(bool blocking);
+  // Runs the task in that stream, or adds it to the graph that the stream is capturing.
+  void submit(cudaStream_t stream, Task task);
+  void launch_graph(RunnableGraph& runnable, cudaStream_t stream);
+  // Fails the call, and the captures, if a stream is capturing in a mode that forbids it.
+  enum class Forbidden : uint8_t { Always, UnlessRelaxed };
+  void refuse_during_capture(Forbidden when);
+  // A number that no event, node or launch of a graph has had.
+  uint64_t new_number() { return last_number += 16; }
   // In a sampled run, ends the process if the host is about to work on that many bytes.
   void limit_transfer(uint64_t bytes) const;
 
@@ -108,6 +135,7 @@ struct Context {
   Region& allocate(uint64_t size, Region::Kind kind);
   void release(Region& region);
   void copy(const Bytes& to, const Bytes& from, uint64_t size);
+  void note_copy(const Bytes& to, const Bytes& from, uint64_t size);  // all but the moving of bytes
   void fill(const Bytes& to, uint8_t value, uint64_t size);
   void set_limit(cudaLimit limit, size_t value);
   void reset();
@@ -122,10 +150,18 @@ struct Context {
   std::map<cudaTextureObject_t, std::pair<cudaResourceDesc, cudaTextureDesc>> texture_descriptions;
   std::map<cudaLimit, size_t> limits;
   unsigned flags = cudaDeviceMapHost;
-  double clock_us = 0;  // an estimate of the time that the device's work would have taken
+  Handles<cudaGraph_t, Graph> graphs{ApiRule::UnknownGraph};
+  Handles<cudaGraphExec_t, RunnableGraph> runnable_graphs{ApiRule::UnknownGraph};
+  Stream legacy_stream;
+  uint32_t streams_made = 0;
+  uint64_t last_number = 0x1500'0000'0000;
+  bool is_whole_program = false;  // as in `lab run`, and not a lab's runner
+  LeakCheck leaks;
+  ProgressReporter progress;
   Transfers transfers;
   bool host_has_incomplete_data = false;  // it has seen what only a sample of blocks computed
   LaunchOptions launch_options;
+  Queues queues{recorder, launch_options};
   std::string printed;
   cudaError_t fault = cudaSuccess;  // of a kernel; the host sees it when it next waits
   bool fault_seen = false;          // from then on, every call fails with it
@@ -136,6 +172,20 @@ struct Context {
 cudaError_t call(const char* name, const std::function<void(Context&)>& body);
 // The same for the few calls that still work after a kernel has failed.
 cudaError_t call_despite_faults(const char* name, const std::function<void(Context&)>& body);
+
+// Whether this thread is inside such a body, or there has been no call yet.
+bool is_outside_host_code();
+// See HostGuard::before_system_call.
+void before_system_call(uint64_t address, uint64_t size, AccessType type);
+
+// While one exists, this thread's stream 0 is its per-thread default stream.
+class PerThreadDefault {
+ public:
+  PerThreadDefault();
+  PerThreadDefault(const PerThreadDefault&) = delete;
+  PerThreadDefault& operator=(const PerThreadDefault&) = delete;
+  ~PerThreadDefault();
+};
 
 // Ends the process, naming the user's line.
 [[noreturn]] void stop_unsupported(Feature::Kind kind, const std::string& name = "");

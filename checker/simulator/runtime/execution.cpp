@@ -1,8 +1,8 @@
 #include "simulator/runtime/execution.hpp"
 
 #include "model/gpu/estimate.hpp"
+#include "simulator/host/messages.hpp"
 #include "simulator/runtime/attempts.hpp"
-#include "simulator/runtime/messages.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -24,7 +24,8 @@ void remember_stores(Launch& launch, const std::shared_ptr<GlobalShadow>& shadow
 void end_with(Context& context, const Program& program, const Fault& fault) {
   const SourceLine& place = program.sites[fault.site != 0 ? fault.site : program.kernel_site];
   if (fault.cause == Fault::Endless || fault.cause == Fault::Unsupported) {
-    context.synchronise();
+    context.after_wait();
+    context.queues.timeline.flush();
     if (fault.cause == Fault::Unsupported) send_message(problem::Unsupported{fault.feature, place});
     give_up();
   }
@@ -37,6 +38,16 @@ void end_with(Context& context, const Program& program, const Fault& fault) {
   constexpr std::array kErrors{cudaErrorIllegalAddress, cudaErrorMisalignedAddress,
                                cudaErrorInvalidPc, cudaErrorAssert, cudaErrorLaunchFailure};
   context.fault = kErrors.at(fault.cause);
+}
+
+void clear_grid_barrier(Device& device) {
+  constexpr uint64_t kSize = 16;
+  if (device.grid_barrier == 0) {
+    Region* region = device.memory.allocate(kSize, Region::Kind::Variable);
+    if (region == nullptr) throw std::bad_alloc();
+    device.grid_barrier = region->base;
+  }
+  std::fill_n(device.memory.find(device.grid_barrier)->data, kSize, 0);
 }
 
 // A run of the -G build, which leaves no trace in memory.
@@ -83,9 +94,15 @@ void report_counts(Context& context, Kernel& kernel, const Run& real, const Read
               return std::tie(a.line, a.array.name, a.array.made_at.line) <
                      std::tie(b.line, b.array.name, b.array.made_at.line);
             });
-  send_message(profile);
-  const DeviceProfile& device = h100_profile();
-  context.clock_us += estimate(profile, device).time_us - device.launch_us + device.next_launch_us;
+  const DeviceProfile& device = context.queues.profile;
+  TimelineEntry& entry = context.queues.effects().entry;
+  entry.busy_us = estimate(profile, device).time_us - device.launch_us + device.next_launch_us;
+  entry.share = std::min(1.0, profile.blocks() / static_cast<double>(device.spec.multiprocessors));
+  if (context.is_whole_program) {
+    context.queues.timeline.add(std::move(profile));
+  } else {
+    send_message(profile);
+  }
 }
 
 // The two builds may blame different lines for one mistake, so the -G build adds only new kinds.
@@ -129,16 +146,24 @@ void report_sample(Context& context, Kernel& kernel, const Run& sample,
 
 }  // namespace
 
-void execute(Context& context, Kernel& kernel, const LaunchShape& shape,
-             std::vector<uint8_t> parameters) {
+void launch_kernel(Context& context, Kernel& kernel, const LaunchShape& shape,
+                   std::vector<uint8_t> parameters) {
+  if (context.fault != cudaSuccess) return;
+  context.transfers.uploaded += parameters.size();
+  context.recorder.launch(kernel.name, shape, parameters);
+  context.progress.start_launch();
   const Busy busy;
   const Program& program = *kernel.program;
+  context.queues.effects().entry.kernel = program.name;
+  if (shape.cooperative != 0) clear_grid_barrier(context.device);
   Region arguments{Region::Kind::Constant, kParameterAddress, parameters.size(), parameters.data()};
   arguments.all_written = true;
   arguments.name = {ArrayName::Kind::KernelArguments};
   const LaunchOptions options = context.launch_options;
   const Sampling& sampling = options.sampling;
-  const bool all_blocks = !sampling.enabled || sampling.work == kUnlimitedWork;
+  // The blocks of a cooperative launch wait for each other, so none can be left out.
+  const bool all_blocks =
+      !sampling.enabled || sampling.work == kUnlimitedWork || shape.cooperative != 0;
   const auto job_for = [&](const Program& build) {
     Job job{context.device, build, shape, arguments};
     job.checks_races = !sampling.enabled;
@@ -148,16 +173,20 @@ void execute(Context& context, Kernel& kernel, const LaunchShape& shape,
 
   Run debug_run;
   Readers debug_reads;
-  if (kernel.debug_program) {
+  if (kernel.debug_program && (shape.cooperative == 0 || context.is_whole_program)) {
     if (options.run_debug_build)
       debug_run = check_debug_build(job_for(*kernel.debug_program), options.debug_work_limit);
-    if (options.count && (kernel.launches_counted == 0 || sampling.enabled))
+    if (options.count && shape.cooperative == 0 &&
+        (kernel.launches_counted == 0 || sampling.enabled))
       debug_reads = probe_reads(job_for(*kernel.debug_program));
   }
 
   Job job = job_for(program);
   job.counts = options.count;
   job.notes_traffic = sampling.enabled;
+  using Reads = TouchRecorder::Reads;
+  if (!sampling.enabled)
+    job.notes_touches = context.queues.has_several_streams() ? Reads::All : Reads::OfHostMemory;
   if (!all_blocks) job.options = AttemptOptions::with_budget(sampling.work, sampling.block_work);
   const Run real = run(job);
   if (sampling.enabled) {
@@ -168,6 +197,12 @@ void execute(Context& context, Kernel& kernel, const LaunchShape& shape,
   real.launch->undo_log().commit();
   remember_stores(*real.launch, real.shadow);
   report_findings(real, debug_run);
+  std::vector<TouchedBytes>& touched = context.queues.effects().touched =
+      real.touches->finish(program);
+  const auto is_not_the_users = [&](const TouchedBytes& bytes) {
+    return bytes.region->freed || bytes.region->base == context.device.grid_barrier;
+  };
+  touched.erase(std::remove_if(touched.begin(), touched.end(), is_not_the_users), touched.end());
   context.printed += real.launch->printed();
   if (real.fault) end_with(context, program, *real.fault);
 }

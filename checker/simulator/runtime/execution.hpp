@@ -5,12 +5,8 @@
 
 namespace warplab::sim {
 
-// Throws CallFailure if a GPU would refuse the launch, and otherwise runs it.
-void launch_kernel(Context& context, Kernel& kernel, const LaunchShape& shape, size_t shared_bytes,
+// Runs a launch that is known to be valid as the current work, and reports what it finds.
+void launch_kernel(Context& context, Kernel& kernel, const LaunchShape& shape,
                    std::vector<uint8_t> parameters);
-
-// Runs a launch that is known to be valid, and reports what it finds.
-void execute(Context& context, Kernel& kernel, const LaunchShape& shape,
-             std::vector<uint8_t> parameters);
 
 }  // namespace warplab::sim

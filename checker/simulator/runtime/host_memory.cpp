@@ -9,7 +9,8 @@ void HostMemory::look(Context& context, Writer writer) {
   static constexpr std::array<char, kPage> kZeros{};
   if (!watching_) return;
   std::map<uint64_t, std::vector<size_t>> earlier = std::exchange(page_hashes_, {});
-  for (const Region* region : context.device.memory.host_regions()) {
+  for (Region* region : context.device.memory.host_regions()) {
+    context.queues.guard().open(*region);
     std::vector<size_t>& hashes = page_hashes_[region->serial] = std::move(earlier[region->serial]);
     for (size_t offset = 0; offset < region->size; offset += kPage) {
       const std::string_view page =

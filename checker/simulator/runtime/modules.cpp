@@ -1,10 +1,10 @@
 #include "simulator/runtime/modules.hpp"
 
 #include "model/protocol/simulator_environment.hpp"
+#include "simulator/host/messages.hpp"
 #include "simulator/instructions/families.hpp"
 #include "simulator/passes/link_kernel.hpp"
 #include "simulator/runtime/context.hpp"
-#include "simulator/runtime/messages.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 

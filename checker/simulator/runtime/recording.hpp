@@ -19,7 +19,7 @@ struct Operation {
     Allocate,                   // `value` is the Region::Kind, and the array's name follows
     Release,
     Upload,         // the bytes follow
-    Download,       // to ordinary host memory
+    Download,       // from the address to ordinary host memory
     Copy,           // from the address in `value`
     Fill,           // with the byte in `value`
     CreateTexture,  // `address` is its handle, and a Texture follows
@@ -27,6 +27,14 @@ struct Operation {
     SetLimit,  // the cudaLimit in `value`, to `size`
     Launch,    // a LaunchShape follows, then `size` bytes of parameters, then the kernel's name
     Reset,
+    // In these, `address` is a StreamId and `value` a mark. See queues.hpp.
+    BeginWork,  // `value` is the Work, and `size` the launch of a graph
+    EndWork,
+    SetMark,
+    StreamWaits,
+    HostWaitsForMark,
+    HostWaitsForStream,
+    HostWaitsForAll,
   };
 
   Kind kind = Kind::Reset;

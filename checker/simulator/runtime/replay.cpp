@@ -1,6 +1,7 @@
 // Carries out a recording. Every value in it is checked, since it may be forged.
 #include "model/protocol/simulator_environment.hpp"
 #include "simulator/runtime/execution.hpp"
+#include "simulator/runtime/launch_limits.hpp"
 #include "simulator/runtime/recording.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -73,12 +74,39 @@ void replay_launch(Context& context, uint64_t parameter_size, std::string_view f
   const auto shape = take<LaunchShape>(following);
   const std::string_view parameters = take_bytes(following, parameter_size);
   Kernel* kernel = context.modules.kernel_named(std::string(following));
+  expect(context.queues.is_working() && context.queues.effects().entry.work == Work::Kernel &&
+         context.queues.effects().entry.kernel.empty());
   expect(kernel != nullptr && kernel->program->parameter_size == parameters.size());
   // cudaFuncSetAttribute is not recorded, so the kernel may take all that it could have asked for.
   kernel->dynamic_shared_limit =
       context.device.spec.opt_in_shared_bytes_per_block - kernel->program->static_shared_size;
-  launch_kernel(context, *kernel, shape, shape.dynamic_shared,
-                {parameters.begin(), parameters.end()});
+  check_launch(context.device.spec, *kernel, shape, shape.dynamic_shared);
+  launch_kernel(context, *kernel, shape, {parameters.begin(), parameters.end()});
+}
+
+void replay_ordering(Queues& queues, const Operation& operation) {
+  using Kind = Operation::Kind;
+  const auto stream = bit_cast<StreamId>(operation.address);
+  expect(queues.is_working() == (operation.kind == Kind::EndWork));
+  switch (operation.kind) {
+    case Kind::BeginWork:
+      expect(operation.value < static_cast<uint64_t>(Work::Host));
+      return queues.begin(stream, static_cast<Work>(operation.value), {}, operation.size);
+    case Kind::EndWork:
+      return queues.end();
+    case Kind::SetMark:
+      return queues.set_mark(operation.value, stream);
+    case Kind::StreamWaits:
+      return queues.stream_waits(stream, operation.value);
+    case Kind::HostWaitsForMark:
+      return queues.host_waits(operation.value);
+    case Kind::HostWaitsForStream:
+      return queues.host_waits(stream);
+    case Kind::HostWaitsForAll:
+      return queues.host_waits_for_all();
+    default:
+      expect(false);
+  }
 }
 
 void replay_operation(Context& context, const Operation& operation, std::string_view following) {
@@ -93,14 +121,15 @@ void replay_operation(Context& context, const Operation& operation, std::string_
     case Kind::Allocate:
       return replay_allocation(context, operation, following);
     case Kind::Release:
-      expect(region_holding(context, operation.address, 1).find_name != nullptr);
+      expect(region_holding(context, operation.address, 1).find_name != nullptr &&
+             !context.queues.is_working());
       return context.release(region_holding(context, operation.address, 1));
     case Kind::Upload:
       expect(following.size() == operation.size);
       return context.copy(bytes_at(operation.address), {bit_cast<uint8_t*>(following.data())},
                           operation.size);
     case Kind::Download:
-      context.transfers.downloaded += operation.size;
+      context.note_copy({nullptr}, bytes_at(operation.address), operation.size);
       return;
     case Kind::Copy:
       return context.copy(bytes_at(operation.address), bytes_at(operation.value), operation.size);
@@ -117,9 +146,11 @@ void replay_operation(Context& context, const Operation& operation, std::string_
     case Kind::Launch:
       return replay_launch(context, operation.size, following);
     case Kind::Reset:
+      expect(!context.queues.is_working());
       return context.reset();
+    default:
+      return replay_ordering(context.queues, operation);
   }
-  expect(false);
 }
 
 }  // namespace
@@ -129,6 +160,7 @@ void replay(Context& context, std::string_view recording) {
     const auto operation = take<Operation>(recording);
     replay_operation(context, operation, take_bytes(recording, operation.following_bytes));
   }
+  context.queues.end();
 }
 
 }  // namespace warplab::sim

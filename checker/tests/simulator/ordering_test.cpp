@@ -52,12 +52,12 @@ TEST_CASE("a flag publishes what came before its writer's fence, and nothing aft
   reader.start_block(1);
   const Moment before = writer.now(0);
   const Moment other_warp = writer.now(40);
-  writer.fence(0, lane_bit(0), /*block_scope=*/false);
+  writer.fence(0, lane_bit(0), Scope::Device);
   const Moment after = writer.now(0);
-  writer.release(0, kFlag, /*shared=*/false);
+  writer.release(0, kFlag, Scope::Device);
 
   CHECK_FALSE(reader.precedes(before, 7));
-  reader.acquire(7, kFlag, /*shared=*/false);
+  reader.acquire(7, kFlag);
   CHECK(reader.precedes(before, 7));
   CHECK_FALSE(reader.precedes(after, 7));
   CHECK_FALSE(reader.precedes(other_warp, 7));

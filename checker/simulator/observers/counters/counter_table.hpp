@@ -6,8 +6,30 @@
 
 #include "model/gpu/profile.hpp"
 #include "simulator/machine/block.hpp"
+#include "simulator/ptx/fat_binary.hpp"
 
 namespace warplab::sim {
+
+// How evenly the work is shared. A wait is a request that goes past the L1 cache.
+struct WorkSpread {
+  uint64_t ops = 0;
+  uint64_t waits = 0;
+  uint64_t most_block_ops = 0;
+  uint64_t most_warp_ops = 0;
+  uint64_t most_warp_waits = 0;
+  uint64_t first_warp_ops = 0;  // of each block
+  uint64_t first_warp_waits = 0;
+
+  void add(const WorkSpread& other) {
+    ops += other.ops;
+    waits += other.waits;
+    first_warp_ops += other.first_warp_ops;
+    first_warp_waits += other.first_warp_waits;
+    most_block_ops = std::max(most_block_ops, other.most_block_ops);
+    most_warp_ops = std::max(most_warp_ops, other.most_warp_ops);
+    most_warp_waits = std::max(most_warp_waits, other.most_warp_waits);
+  }
+};
 
 struct CounterTable {
   struct Line {
@@ -44,6 +66,7 @@ struct CounterTable {
   std::vector<Line> lines;    // for each site
   std::vector<double> waits;  // for each op: its requests that went past the L1 cache
   Site kernel_site;
+  WorkSpread spread;
 };
 
 // Which parts of global memory a launch touched.
@@ -59,14 +82,17 @@ using Footprint = PageTable<FootprintPage, FootprintPage::kSize>;
 // The first line that read each region.
 using Readers = std::map<Region*, Site>;
 
-std::unique_ptr<Observer> make_global_counter(CounterTable& table, Footprint& footprint,
-                                              Readers* readers);
+std::unique_ptr<Observer> make_global_counter(const Block& block, CounterTable& table,
+                                              Footprint& footprint, Readers* readers);
 // Shared, constant and local memory, and branches.
 std::unique_ptr<Observer> make_on_chip_counter(CounterTable& table);
 
 // Adds what follows from how often each op ran.
 void count_instructions(const Program& program, const std::vector<OpCount>& op_counts,
                         CounterTable& table);
+int spilled_bytes(const Program& program, const ptx::Resources& resources);
+void count_spills(const Program& program, const ptx::Resources& resources,
+                  const std::vector<OpCount>& op_counts, CounterTable& table);
 void count_latency(const Launch& launch, const std::vector<OpCount>& op_counts,
                    CounterTable& table);
 

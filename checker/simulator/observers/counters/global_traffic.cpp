@@ -1,118 +1,86 @@
 // Global memory and textures: sectors, passes through the L1 cache, and what goes on to L2 and
 // DRAM.
+#include <cmath>
 #include "model/gpu/banks.hpp"
 #include "simulator/observers/counters/counter_table.hpp"
+#include "simulator/observers/counters/sectors.hpp"
 
 namespace warplab::sim {
 namespace {
 
 using SampleKind = WarpSample::Kind;
 
-// The different sectors of a request, in order, and the bytes of each that it uses.
-class Sectors {
- public:
-  struct Sector {
-    uint64_t number;
-    uint32_t bytes;
-    int lanes;
-  };
-
-  void add(uint64_t address, int size) {
-    const uint64_t number = address / kSectorBytes;
-    const uint32_t bytes = ((1U << static_cast<unsigned>(size)) - 1) << (address % kSectorBytes);
-    int place = count_;
-    while (place > 0 && all_[place - 1].number > number) --place;
-    if (place > 0 && all_[place - 1].number == number) {
-      all_[place - 1].bytes |= bytes;
-      ++all_[place - 1].lanes;
-      return;
-    }
-    for (int i = count_; i > place; --i) all_[i] = all_[i - 1];
-    all_[place] = {number, bytes, 1};
-    ++count_;
-  }
-
-  const Sector* begin() const { return all_.data(); }
-  const Sector* end() const { return all_.data() + count_; }
-  int count() const { return count_; }
-
-  int bytes() const {
-    int sum = 0;
-    for (const Sector& sector : *this) sum += lane_count(sector.bytes);
-    return sum;
-  }
-
-  int lines() const {
-    int sum = 0;
-    for (int i = 0; i < count_; ++i)
-      sum += i == 0 || all_[i].number / 4 != all_[i - 1].number / 4 ? 1 : 0;
-    return sum;
-  }
-
-  // The cache has the banks of shared memory, and looks up four lines at a time.
-  int wavefronts() const {
-    std::array<int, 4> deepest{};
-    std::array<std::array<uint8_t, 8>, 4> depth{};
-    for (const Sector& sector : *this) {
-      const size_t quarter = sector.number % 4;
-      for (unsigned word = 0; word < 8; ++word)
-        depth[quarter][word] += (sector.bytes >> (4 * word) & 15U) != 0 ? 1 : 0;
-    }
-    for (size_t i = 0; i < 4; ++i) deepest[i] = *std::max_element(depth[i].begin(), depth[i].end());
-    return std::max(*std::max_element(deepest.begin(), deepest.end()), (lines() + 3) / 4);
-  }
-
- private:
-  std::array<Sector, size_t{8} * kLanes> all_;  // only the first `count_` are read
-  int count_ = 0;
-};
-
 class GlobalCounter : public Observer {
  public:
-  GlobalCounter(CounterTable& table, Footprint& footprint, Readers* readers)
-      : table_(table), footprint_(footprint), readers_(readers) {}
+  GlobalCounter(const Block& block, CounterTable& table, Footprint& footprint, Readers* readers)
+      : block_(block), table_(table), footprint_(footprint), readers_(readers) {}
 
   void on_block_start() override {
     ++epoch_;
     idle_ = true;
     last_fetch_.clear();
+    waits_of_warp_ = {};
   }
 
   void on_block_end() override {
     table_.lines[table_.kernel_site].counters.idle_blocks += idle_ ? 1 : 0;
+    WorkSpread spread;
+    for (const Warp& warp : block_.warps()) {
+      const uint64_t waits = waits_of_warp_[warp.index()];
+      spread.add({warp.ops_run(), waits, 0, warp.ops_run(), waits});
+    }
+    spread.most_block_ops = spread.ops;
+    spread.first_warp_ops = block_.warps().front().ops_run();
+    spread.first_warp_waits = waits_of_warp_[0];
+    table_.spread.add(spread);
   }
 
   void on_access(Warp& warp, const Access& access) override {
     const Request& request = access.request;
     if (access.region.kind == Region::Kind::Shared || request.op->unit != Unit::Memory) return;
-    Sectors sectors;
-    for_lanes(access.lanes, [&](int lane) { sectors.add(request.address[lane], request.size); });
+    const uint64_t first = request.address[first_lane(access.lanes)];
+    const GlobalRequestCost& cost = cost_of(access.pattern, first % kLineBytes);
+    const Sectors<kLanes>& sectors = cost.sectors;
+    const uint64_t first_sector = first / kLineBytes * 4;
     Counters& counters = table_.line(warp, *request.op).counters;
     const int lanes = lane_count(access.lanes);
     if (request.type == AccessType::Atomic) {
-      count_atomic(warp, access, sectors);
+      count_atomic(warp, access, cost, first_sector);
       return;
     }
     if (request.type == AccessType::Read) {
       ++counters.global_load_requests;
       counters.global_load_lanes += lanes;
       counters.global_load_lane_bytes += lanes * request.size;
-      counters.global_load_bytes += sectors.bytes();
+      counters.global_load_bytes += cost.bytes;
       counters.global_load_sectors += sectors.count();
-      counters.global_load_wavefronts += sectors.wavefronts();
-      read_through_l1(warp, *request.op, access.region, sectors);
+      counters.global_load_wavefronts += cost.wavefronts;
+      const double before = counters.l2_load_sectors;
+      const double requests_before = counters.l2_load_requests;
+      read_through_l1(warp, *request.op, access.region, sectors, first_sector);
+      if (cost.scattered_span > 0) {
+        // Other blocks on this multiprocessor have brought some of the same sectors into L1.
+        const double missed = miss_rate(cost, kL1Bytes);
+        counters.l2_load_sectors =
+            before + std::round(missed * (counters.l2_load_sectors - before));
+        counters.l2_load_requests =
+            requests_before + std::round(missed * (counters.l2_load_requests - requests_before));
+        counters.scattered_load_misses +=
+            std::round(l2_miss_rate(cost) * (counters.l2_load_sectors - before));
+      }
     } else {
       ++counters.global_store_requests;
       counters.global_store_lanes += lanes;
       counters.global_store_lane_bytes += lanes * request.size;
-      counters.global_store_bytes += sectors.bytes();
+      counters.global_store_bytes += cost.bytes;
       counters.global_store_sectors += sectors.count();
-      counters.global_store_wavefronts += sectors.wavefronts();
-      counters.l2_store_requests += sectors.lines();
-      for (const Sectors::Sector& sector : sectors) {
-        counters.global_store_partial_sectors += sector.bytes != ~0U ? 1 : 0;
-        touch(access.region, sector.number, FootprintPage::Written);
-      }
+      counters.global_store_wavefronts += cost.wavefronts;
+      counters.l2_store_requests += cost.lines;
+      if (cost.scattered_span > 0)
+        counters.scattered_store_misses += std::round(l2_miss_rate(cost) * sectors.count());
+      counters.global_store_partial_sectors += cost.partial_sectors;
+      for (const Sector& sector : sectors)
+        touch(access.region, first_sector + sector.number, FootprintPage::Written);
     }
     const SampleKind kind =
         request.type == AccessType::Read ? SampleKind::GlobalLoad : SampleKind::GlobalStore;
@@ -126,17 +94,18 @@ class GlobalCounter : public Observer {
   }
 
   void on_fetch(Warp& warp, const Fetch& fetch, Region& memory) override {
-    Sectors sectors;
+    Sectors<size_t{8} * kLanes> sectors;
     for_lanes(fetch.lanes, [&](int lane) {
       for (int i = 0; i < fetch.texels; ++i) {
-        if (fetch.address[lane][i] != 0) sectors.add(fetch.address[lane][i], fetch.texel_size);
+        const auto address = static_cast<int64_t>(fetch.address[lane][i]);
+        if (address != 0) sectors.add(address, fetch.texel_size);
       }
     });
     Counters& counters = table_.line(warp, *fetch.op).counters;
     ++counters.texture_requests;
     counters.texture_fetches += lane_count(fetch.lanes);
     if (!fetch.filtered) counters.texture_neighbour_fetches += neighbours(warp, fetch);
-    read_through_l1(warp, *fetch.op, memory, sectors);
+    read_through_l1(warp, *fetch.op, memory, sectors, 0);
     if (WarpSample* sample = table_.offer(warp, *fetch.op, SampleKind::Fetch, sectors.count(),
                                           fetch.lanes, &memory)) {
       sample->size = fetch.texel_size;
@@ -155,44 +124,94 @@ class GlobalCounter : public Observer {
     Mask warps = 0;
   };
   static constexpr unsigned kCacheBits = 14;
+  static constexpr double kL1Bytes = 128 << 10;  // about what is left for gathers
+
+  const GlobalRequestCost& cost_of(const AddressPattern& pattern, uint64_t within_line) {
+    return costs_.find(pattern, within_line, [&](GlobalRequestCost& cost) {
+      cost.sectors.clear();
+      for_lanes(pattern.lanes, [&](int lane) {
+        cost.sectors.add(static_cast<int64_t>(within_line) + pattern.distance[lane], pattern.size);
+      });
+      cost.add_up();
+      cost.scattered_span =
+          is_scattered(pattern, cost.lines) ? pattern.highest - pattern.lowest : 0;
+    });
+  }
+
+  // A stride goes one way. Addresses from an index array or a hash go back and forth.
+  static bool is_scattered(const AddressPattern& pattern, int lines) {
+    int steps_back = 0;
+    for (int lane = 1; lane < kLanes && lines > 4; ++lane)
+      steps_back += has_lane(pattern.lanes, lane) &&
+                            pattern.distance[lane] + kLineBytes < pattern.distance[lane - 1]
+                        ? 1
+                        : 0;
+    return steps_back >= std::max(2, lane_count(pattern.lanes) / 4) &&
+           2 * lines > lane_count(pattern.lanes);
+  }
+
+  // Of random accesses. The span of one warp's shows how much memory they fall in.
+  static double miss_rate(const GlobalRequestCost& cost, double cache_bytes) {
+    return std::max(0.0, 1 - cache_bytes / static_cast<double>(cost.scattered_span));
+  }
+  // Each half of the GPU has half of L2, and keeps its own copy of what it reads.
+  double l2_miss_rate(const GlobalRequestCost& cost) const {
+    return miss_rate(cost, static_cast<double>(block_.launch().device().spec.l2_bytes) / 2);
+  }
 
   // A warp waits for a sector that it has not read before, even if another has asked for it.
-  void read_through_l1(Warp& warp, const Op& op, Region& region, const Sectors& sectors) {
+  template <size_t Capacity>
+  void read_through_l1(Warp& warp, const Op& op, Region& region, const Sectors<Capacity>& sectors,
+                       uint64_t first_sector) {
     if (readers_ != nullptr) readers_->try_emplace(&region, warp.site_of(op));
-    Counters& counters = table_.line(warp, op).counters;
-    bool waits = false;
+    auto* const cache = reinterpret_cast<Cached*>(cache_.get());
+    const bool bypasses = op.strong || op.is_volatile;
+    const Mask own_warp = lane_bit(warp.index());
+    Mask has_read_all = own_warp;
+    int missed_sectors = 0;
+    int missed_lines = 0;
     uint64_t last_line = 0;
-    for (const Sectors::Sector& sector : sectors) {
-      const uint64_t within = sector.number - region.base / kSectorBytes;
+    for (const Sector& sector : sectors) {
+      const uint64_t number = first_sector + sector.number;
+      const uint64_t within = number - region.base / kSectorBytes;
       Cached& entry =
-          cache_[((within / 4 + region.serial) * 0x9E3779B97F4A7C15 >> (66 - kCacheBits)) * 4 +
-                 within % 4];
-      if (entry.sector != sector.number || entry.epoch != epoch_ || op.strong || op.is_volatile) {
-        entry = {sector.number, epoch_, 0};
-        ++counters.l2_load_sectors;
-        if (std::exchange(last_line, sector.number / 4) != sector.number / 4)
-          ++counters.l2_load_requests;
-        touch(region, sector.number, FootprintPage::Read);
+          cache[((within / 4 + region.serial) * kHashMultiplier >> (66 - kCacheBits)) * 4 +
+                within % 4];
+      if (entry.sector != number || entry.epoch != epoch_ || bypasses) {
+        entry = {number, epoch_, 0};
+        ++missed_sectors;
+        missed_lines += std::exchange(last_line, number / 4) != number / 4 ? 1 : 0;
+        touch(region, number, FootprintPage::Read);
       }
-      waits |= !has_lane(entry.warps, warp.index());
-      entry.warps |= lane_bit(warp.index());
+      has_read_all &= entry.warps;
+      entry.warps |= own_warp;
     }
-    if (waits) ++table_.waits_at(warp, op);
+    if (has_read_all != 0) return;
+    Counters& counters = table_.line(warp, op).counters;
+    counters.l2_load_sectors += missed_sectors;
+    counters.l2_load_requests += missed_lines;
+    note_wait(warp, op);
+  }
+
+  void note_wait(Warp& warp, const Op& op) {
+    ++table_.waits_at(warp, op);
+    ++waits_of_warp_[warp.index()];
   }
 
   // Floats take turns at an address. The assembler combines a warp's integers first.
-  void count_atomic(Warp& warp, const Access& access, const Sectors& sectors) {
+  void count_atomic(Warp& warp, const Access& access, const GlobalRequestCost& cost,
+                    uint64_t first_sector) {
     const Op& op = *access.request.op;
     Counters& counters = table_.line(warp, op).counters;
     ++counters.atomic_requests;
-    ++table_.waits_at(warp, op);
-    const bool combined = op.combines && sectors.bytes() == access.request.size;
-    for (const Sectors::Sector& sector : sectors) {
+    note_wait(warp, op);
+    const bool combined = op.combines && cost.bytes == access.request.size;
+    for (const Sector& sector : cost.sectors) {
       const int addresses = lane_count(sector.bytes) / access.request.size;
       const int rounds = combined ? 1 : (sector.lanes + addresses - 1) / addresses;
       counters.atomic_rounds += rounds;
       for (const auto use : {FootprintPage::Read, FootprintPage::Written, FootprintPage::Atomic})
-        touch(access.region, sector.number, use);
+        touch(access.region, first_sector + sector.number, use);
     }
   }
 
@@ -217,7 +236,10 @@ class GlobalCounter : public Observer {
     idle_ = false;
     const uint64_t offset = std::max(sector * kSectorBytes, region.base) - region.base;
     const uint64_t burst = offset % FootprintPage::kSize / FootprintPage::kBurst;
-    std::atomic<uint64_t>& word = footprint_.directory(region).page(offset).bursts[use][burst / 64];
+    const uint64_t page = region.serial + offset / FootprintPage::kSize;
+    if (std::exchange(last_page_number_, page) != page)
+      last_page_ = &footprint_.directory(region).page(offset);
+    std::atomic<uint64_t>& word = last_page_->bursts[use][burst / 64];
     const uint64_t bit = uint64_t{1} << (burst % 64);
     if ((word.load(std::memory_order_relaxed) & bit) == 0)
       word.fetch_or(bit, std::memory_order_relaxed);
@@ -228,10 +250,15 @@ class GlobalCounter : public Observer {
     int fetches = 0;
   };
 
+  const Block& block_;
   CounterTable& table_;
   Footprint::Cursor footprint_;
   Readers* readers_;
-  std::vector<Cached> cache_ = std::vector<Cached>(size_t{1} << kCacheBits);
+  PatternResults<GlobalRequestCost> costs_;
+  ZeroedMemory cache_{sizeof(Cached) << kCacheBits};
+  uint64_t last_page_number_ = ~uint64_t{0};
+  FootprintPage* last_page_ = nullptr;
+  PerLane<uint64_t> waits_of_warp_{};
   uint32_t epoch_ = 0;
   bool idle_ = true;
   std::map<int, Corner> last_fetch_;  // by warp
@@ -239,9 +266,9 @@ class GlobalCounter : public Observer {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_global_counter(CounterTable& table, Footprint& footprint,
-                                              Readers* readers) {
-  return std::make_unique<GlobalCounter>(table, footprint, readers);
+std::unique_ptr<Observer> make_global_counter(const Block& block, CounterTable& table,
+                                              Footprint& footprint, Readers* readers) {
+  return std::make_unique<GlobalCounter>(block, table, footprint, readers);
 }
 
 }  // namespace warplab::sim

@@ -20,6 +20,7 @@ void count_op(const Op& op, const OpCount& op_count, Counters& counters) {
   if (op.unit == Unit::Special)
     (op.doubles ? counters.double_conversions : counters.special_instructions) += count;
   if (op.unit == Unit::Multiply && op.on_data && !op.divides) counters.data_multiplies += count;
+  if (op.unit == Unit::Tensor) counters.tensor_products += count;
   if (op.divides) counters.division_instructions += count;
   if (op.flow == Flow::Branch) counters.branches += static_cast<double>(op_count.warps);
   if (op.flow == Flow::Barrier) counters.barriers += count;

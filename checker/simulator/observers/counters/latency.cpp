@@ -21,7 +21,7 @@ struct Time {
 };
 
 double cycles_of(const Op& op) {
-  constexpr std::array<double, kUnits> kCycles{0, 5, 5, 4, 8, 20, 30, 100, 12};
+  constexpr std::array<double, kUnits> kCycles{0, 5, 5, 4, 8, 20, 30, 100, 12, 16};
   if (op.unit == Unit::Memory && op.form == Form::Store) return 4;
   if (op.flow == Flow::Barrier) return 30;
   if (op.form == Form::Parameter) return 0;

@@ -29,9 +29,7 @@ class OnChipCounter : public Observer {
 
   void on_request(Warp& warp, const Request& request) override {
     const Op& op = *request.op;
-    if (op.unit != Unit::Memory ||
-        (request.space != Space::Constant && request.space != Space::Local))
-      return;
+    if (op.unit != Unit::Memory) return;
     Counters& counters = table_.line(warp, op).counters;
     const int different = spread_of(request.address, request.lanes, 4).first;
     if (request.space == Space::Local) {
@@ -60,13 +58,18 @@ class OnChipCounter : public Observer {
   void on_access(Warp& warp, const Access& access) override {
     const Op& op = *access.request.op;
     if (access.region.kind != Region::Kind::Shared || op.unit != Unit::Memory || op.merged) return;
-    const int64_t to_offset = int64_t{access.region.shared_offset} -
-                              static_cast<int64_t>(access.region.base) - op.merged_back;
-    PerLane<int64_t> offsets;
-    for (int lane = 0; lane < kLanes; ++lane)
-      offsets[lane] = static_cast<int64_t>(access.request.address[lane]) + to_offset;
+    const int64_t first_offset =
+        static_cast<int64_t>(access.first_offset()) + access.region.shared_offset - op.merged_back;
     const int size = std::max<int>(op.merged_size, access.request.size);
-    const BankCost cost = bank_cost({offsets, access.lanes, size, op.form == Form::Load});
+    // Moving a pattern by whole words, or whole vectors, only renames the banks.
+    const uint64_t variant = size << 8U | (first_offset & (std::max(size, kBankBytes) - 1)) << 1U |
+                             (op.form == Form::Load ? 1 : 0);
+    const BankCost cost = bank_costs_.find(access.pattern, variant, [&](BankCost& result) {
+      PerLane<int64_t> offsets;
+      for (int lane = 0; lane < kLanes; ++lane)
+        offsets[lane] = first_offset + access.pattern.distance[lane];
+      result = bank_cost({offsets, access.lanes, size, op.form == Form::Load});
+    });
     Counters& counters = table_.line(warp, op).counters;
     if (op.form == Form::Load) {
       ++counters.shared_load_requests;
@@ -90,7 +93,9 @@ class OnChipCounter : public Observer {
     if (WarpSample* sample =
             table_.offer(warp, op, kind, cost.wavefronts, access.lanes, &access.region)) {
       sample->size = size;
-      for_lanes(access.lanes, [&](int lane) { sample->offsets[lane] = offsets[lane]; });
+      for_lanes(access.lanes, [&](int lane) {
+        sample->offsets[lane] = first_offset + access.pattern.distance[lane];
+      });
     }
   }
 
@@ -104,6 +109,7 @@ class OnChipCounter : public Observer {
 
  private:
   CounterTable& table_;
+  PatternResults<BankCost> bank_costs_;
 };
 
 }  // namespace

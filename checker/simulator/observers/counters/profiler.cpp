@@ -7,6 +7,7 @@ namespace warplab::sim {
 namespace {
 
 void absorb(CounterTable& all, const CounterTable& part) {
+  all.spread.add(part.spread);
   for (size_t i = 0; i < all.waits.size(); ++i) all.waits[i] += part.waits[i];
   for (size_t site = 0; site < all.lines.size(); ++site) {
     CounterTable::Line& line = all.lines[site];
@@ -36,6 +37,22 @@ std::vector<WarpSample> samples_of(const CounterTable::Line& line) {
   return samples;
 }
 
+// The estimate's usual block lasts as long as its average warp or its first, whichever does more.
+void measure_spread(LaunchProfile& profile, const WorkSpread& spread) {
+  const auto times_the_usual = [&](uint64_t most, double sum) {
+    return sum > 0 ? std::max(1.0, static_cast<double>(most) * profile.blocks_run / sum) : 1;
+  };
+  const auto of_a_warp = [&](uint64_t all, uint64_t first) {
+    return std::max(static_cast<double>(all) / profile.warps_per_block(),
+                    static_cast<double>(first));
+  };
+  profile.busiest_block = times_the_usual(spread.most_block_ops, static_cast<double>(spread.ops));
+  profile.busiest_warp =
+      times_the_usual(spread.most_warp_ops, of_a_warp(spread.ops, spread.first_warp_ops));
+  profile.most_waits =
+      times_the_usual(spread.most_warp_waits, of_a_warp(spread.waits, spread.first_warp_waits));
+}
+
 double bytes_touched(const Footprint::Directory& directory, FootprintPage::Use use) {
   uint64_t bursts = 0;
   for (const FootprintPage& page : directory.pages()) {
@@ -49,7 +66,7 @@ double bytes_touched(const Footprint::Directory& directory, FootprintPage::Use u
 void Profiler::attach(Block& block, Launch::Observers& observers) {
   CounterTable& table = tables_.emplace_back(block.program());
   observers.push_back(
-      make_global_counter(table, footprint_, block.program().debug ? &readers_ : nullptr));
+      make_global_counter(block, table, footprint_, block.program().debug ? &readers_ : nullptr));
   observers.push_back(make_on_chip_counter(table));
 }
 
@@ -83,6 +100,7 @@ LaunchProfile Profiler::finish(Launch& launch, const ptx::Resources& resources, 
   const std::vector<OpCount> op_counts = launch.op_counts();
   count_instructions(program, op_counts, all);
   count_latency(launch, op_counts, all);
+  count_spills(program, resources, op_counts, all);
 
   LaunchProfile profile{program.name,
                         {shape.grid.x, shape.grid.y, shape.grid.z},
@@ -105,6 +123,8 @@ LaunchProfile Profiler::finish(Launch& launch, const ptx::Resources& resources, 
               return std::tie(a.file, a.line) < std::tie(b.file, b.line);
             });
   measure_footprint(profile, profile.total().global_store_bytes);
+  measure_spread(profile, all.spread);
+  profile.spilled_bytes = spilled_bytes(program, resources);
   return profile;
 }
 

@@ -13,14 +13,25 @@ class AccessNumbers {
 
   uint32_t number_for(Warp& warp, const Op& op) {
     const Moment now = warp.block().ordering().now(0);
-    const WarpAccess wanted{now.block,        now.time,
-                            warp.site_of(op), static_cast<uint8_t>(warp.index()),
-                            op.strong,        op.is_volatile};
-    uint32_t& number = recent_[(wanted.site * 2 + (op.strong ? 1 : 0)) % recent_.size()];
-    const auto key = [](const WarpAccess& t) {
-      return std::tie(t.block, t.time, t.site, t.warp, t.strong, t.is_volatile);
-    };
-    if (number != 0 && key(accesses_[number]) == key(wanted)) return number;
+    const Site site = warp.site_of(op);
+    // The same op in another warp, or after a synchronization, takes the place of the last.
+    Recent& recent = recent_[bit_cast<uintptr_t>(&op) / sizeof op % recent_.size()];
+    uint32_t& number = recent.number;
+    if (std::exchange(recent.op, &op) == &op && number >= first_usable_) {
+      const WarpAccess& last = accesses_[number];
+      if (last.block == now.block && last.time == now.time && last.warp == warp.index() &&
+          last.site == site)
+        return number;
+    }
+    const WarpAccess wanted{now.block,
+                            now.time,
+                            site,
+                            static_cast<uint8_t>(warp.index()),
+                            op.strong,
+                            op.is_volatile,
+                            op.scope == Scope::Block,
+                            op.form == Form::Atomic,
+                            op.strong && op.result_used};
     if (next_ % AccessTable::kChunk == 0) next_ = next_chunk();
     accesses_[number = next_++] = wanted;
     return number;
@@ -28,13 +39,14 @@ class AccessNumbers {
 
   // Every record made so far is below this, and every later one is not.
   AccessId floor() {
-    recent_ = {};
-    return std::max(next_, 1U) * kLanes;
+    first_usable_ = std::max(next_, 1U);
+    return first_usable_ * kLanes;
   }
 
   // Starts again from the first chunk, once no record is left. Not for a table that others share.
   void rewind() {
     recent_ = {};
+    first_usable_ = 1;
     next_ = 0;
     reused_ = 0;
   }
@@ -46,7 +58,12 @@ class AccessNumbers {
   }
 
   AccessTable& accesses_;
-  std::array<uint32_t, 64> recent_{};
+  struct Recent {
+    const Op* op = nullptr;
+    uint32_t number = 0;
+  };
+  std::array<Recent, 64> recent_{};
+  uint32_t first_usable_ = 1;
   uint32_t next_ = 0;
   std::vector<uint32_t> chunks_;
   size_t reused_ = 0;
@@ -69,6 +86,7 @@ class RaceCheck : public Observer {
   void on_block_start() override {
     on_block_barrier();
     recent_stores_.clear();
+    signals_.start_block();
     furthest_ = {};
     for (std::vector<RecentLoad>& loads : recent_loads_) loads.clear();
   }
@@ -76,7 +94,7 @@ class RaceCheck : public Observer {
   void on_block_barrier() override {
     constexpr AccessId kRewindAt = 1 << 22;  // keeps the table of accesses in the host's cache
     deferred_.clear();
-    shared_written_ = false;
+    extents_.assign(block_.program().shared_arrays.size(), {});
     shared_floor_ = shared_source_.floor();
     if (shared_floor_ < kRewindAt) return;
     for (ShadowPage& page : shared_pages_) page.clear();
@@ -84,10 +102,10 @@ class RaceCheck : public Observer {
     shared_floor_ = 1;
   }
 
-  void on_partial_sync() override { catch_up(); }
-
   void on_access(Warp& warp, const Access& access) override {
-    if (block_.program().has_atomics) follow_seeding_loads(warp, access);
+    const Program& program = block_.program();
+    if (program.has_compare_and_swap) follow_seeding_loads(warp, access);
+    if (access.request.op->strong && program.reads_flags) note_signal(warp, access);
     if (access.region.kind == Region::Kind::Shared) {
       on_shared(warp, access);
     } else {
@@ -98,40 +116,103 @@ class RaceCheck : public Observer {
   }
 
  private:
-  struct DeferredRead {
+  // The bytes of a shared array between the lowest and the highest that were accessed in some way.
+  struct Extent {
+    uint64_t begin = ~uint64_t{0};
+    uint64_t end = 0;
+
+    bool overlaps(const Extent& other) const { return begin < other.end && other.begin < end; }
+    void include(const Extent& other) {
+      begin = std::min(begin, other.begin);
+      end = std::max(end, other.end);
+    }
+  };
+  using Extents = std::array<Extent, 3>;  // by AccessType, since the last barrier
+
+  struct Deferred {  // NOLINT(cppcoreguidelines-pro-type-member-init): defer() sets every field
+    Deferred() {}    // NOLINT(modernize-use-equals-default): that would zero it first
+
     Warp* warp;
-    Request request;
+    const Op* op;
     Region* region;
+    AccessType type;
+    int size;
     Mask lanes;
     uint32_t number;
+    PerLane<uint32_t> address;
   };
 
-  // Most reads of shared memory fall between two barriers with no write, and cannot race. So they
-  // are only listed, and judged if a write does come.
+  // Between two barriers, most of shared memory is only read, or only updated by atomics, and so
+  // cannot race. Such accesses are only listed, and judged if one of another type does come.
   void on_shared(Warp& warp, const Access& access) {
     constexpr size_t kMostDeferred = 8192;
-    const uint32_t number = shared_source_.number_for(warp, *access.request.op);
-    if (access.request.type == AccessType::Read && !shared_written_ &&
-        deferred_.size() < kMostDeferred) {
-      deferred_.push_back({&warp, access.request, &access.region, access.lanes, number});
+    const Request& request = access.request;
+    const uint32_t number = shared_source_.number_for(warp, *request.op);
+    const uint64_t first = access.first_offset();
+    const Extent own{first + access.pattern.lowest, first + access.pattern.highest + request.size};
+    Extents& extents = extents_[(access.region.base >> kSharedStretchBits) - 1];
+    bool meets_another_type = false;
+    for (size_t type = 0; type < extents.size(); ++type)
+      meets_another_type |=
+          type != static_cast<size_t>(request.type) && extents[type].overlaps(own);
+    extents[static_cast<size_t>(request.type)].include(own);
+
+    if (meets_another_type || deferred_.size() == kMostDeferred) catch_up();
+    // The op of a read by printf does not outlast the call.
+    if (meets_another_type || request.type == AccessType::Write ||
+        request.op->unit != Unit::Memory) {
+      check_shared(warp, access, number);
       return;
     }
-    catch_up();
-    shared_written_ |= access.request.type != AccessType::Read;
-    check_shared(warp, access, number);
+    Deferred& later = deferred_.emplace_back();
+    std::tie(later.warp, later.op, later.region) = std::tuple(&warp, request.op, &access.region);
+    std::tie(later.type, later.size, later.lanes, later.number) =
+        std::tie(request.type, request.size, access.lanes, number);
+    for (int lane = 0; lane < kLanes; ++lane) later.address[lane] = request.address[lane];
   }
 
   void catch_up() {
-    for (const DeferredRead& read : deferred_)
-      check_shared(*read.warp, {read.request, *read.region, read.lanes, nullptr}, read.number);
+    for (const Deferred& one : deferred_) {
+      Request request;  // NOLINT(cppcoreguidelines-pro-type-member-init): all set here
+      std::tie(request.op, request.type, request.size, request.lanes) =
+          std::tie(one.op, one.type, one.size, one.lanes);
+      request.space = Space::Shared;
+      std::copy(one.address.begin(), one.address.end(), request.address.begin());
+      const AddressPattern& pattern = own_patterns_.find(request.address, one.lanes, one.size);
+      check_shared(*one.warp, {request, *one.region, one.lanes, pattern}, one.number);
+    }
     deferred_.clear();
   }
 
+  // Calls work(offset, first lane, count) for each run of contiguous lanes within one page.
+  template <class Work>
+  static void for_runs_in_pages(const Access& access, uint64_t region_offset, Work work) {
+    const unsigned shift = __builtin_ctz(access.request.size);
+    access.pattern.for_runs([&](int first, int count) {
+      const uint64_t offset = region_offset + access.offset(first);
+      const uint64_t room = ShadowPage::kSize - offset % ShadowPage::kSize;
+      const int fitting = std::min(count, static_cast<int>(room >> shift));
+      work(offset, first, fitting);
+      if (fitting < count) work(offset + room, first + fitting, count - fitting);
+    });
+  }
+
   void check_shared(Warp& warp, const Access& access, uint32_t number) {
-    RaceDetector detector(warp, access, shared_accesses_, number, shared_floor_, recent_stores_);
+    RaceDetector detector(warp, access, shared_accesses_, number, shared_floor_, recent_stores_,
+                          signals_);
+    for_runs_in_pages(access, access.region.shared_offset,
+                      [&](uint64_t offset, int first, int count) {
+                        detector.check(shared_pages_[offset / ShadowPage::kSize],
+                                       offset % ShadowPage::kSize, first, count);
+                      });
+  }
+
+  void note_signal(Warp& warp, const Access& access) {
+    signals_.note(warp, access);
+    if (!access.request.op->result_used || !block_.program().has_racy_strong_pairs) return;
+    block_.launch().require_order();
     for_lanes(access.lanes, [&](int lane) {
-      const uint64_t offset = access.region.shared_offset + access.offset(lane);
-      detector.check(shared_pages_[offset / ShadowPage::kSize], offset % ShadowPage::kSize, lane);
+      block_.launch().findings().note_flag(access.request.address[lane]);
     });
   }
 
@@ -163,22 +244,22 @@ class RaceCheck : public Observer {
     note_advance(access);
     if (!is_watched(directory.state, access)) return;
     RaceDetector detector(warp, access, global_.accesses,
-                          global_source_.number_for(warp, *access.request.op), 1, recent_stores_);
+                          global_source_.number_for(warp, *access.request.op), 1, recent_stores_,
+                          signals_);
     std::unique_lock<ShadowPage> held;
     uint64_t held_page = ~uint64_t{0};
     bool fresh = false;
-    for_lanes(access.lanes, [&](int lane) {
-      const uint64_t offset = access.offset(lane);
+    for_runs_in_pages(access, 0, [&](uint64_t offset, int first, int count) {
       if (std::exchange(held_page, offset / ShadowPage::kSize) != offset / ShadowPage::kSize) {
         held = {};
         held = std::unique_lock(directory.page(offset));
       }
-      fresh |= detector.check(*held.mutex(), offset % ShadowPage::kSize, lane);
+      fresh |= detector.check(*held.mutex(), offset % ShadowPage::kSize, first, count);
     });
     if (fresh) block_.note_progress();
   }
 
-  // Excuses a plain load whose thread soon goes on to atomicCAS, or the like, on that address.
+  // Excuses a plain load whose thread soon goes on to atomicCAS on that address.
   void follow_seeding_loads(Warp& warp, const Access& access) {
     const Request& request = access.request;
     std::vector<RecentLoad>& loads = recent_loads_[warp.index()];
@@ -211,8 +292,10 @@ class RaceCheck : public Observer {
   AccessNumbers shared_source_;
   std::vector<ShadowPage> shared_pages_;
   AccessId shared_floor_ = 1;
-  bool shared_written_ = false;  // since the last barrier
-  std::vector<DeferredRead> deferred_;
+  std::vector<Extents> extents_;  // for each shared array
+  std::vector<Deferred> deferred_;
+  PatternCache own_patterns_;  // the block's cache holds the pattern of the access at hand
+  Signals signals_;
   RecentStores recent_stores_;
   std::array<uint64_t, 16> furthest_{};
   std::vector<std::vector<RecentLoad>> recent_loads_;  // for each warp

@@ -3,6 +3,7 @@
 
 #include "simulator/machine/block.hpp"
 #include "simulator/observers/races/shadow.hpp"
+#include "simulator/observers/races/signals.hpp"
 
 namespace warplab::sim {
 
@@ -31,17 +32,19 @@ class RaceDetector {
  public:
   // Records below `floor` are from before the block's last barrier, and need no look.
   RaceDetector(Warp& warp, const Access& access, AccessTable& accesses, uint32_t number,
-               AccessId floor, const RecentStores& recent)
+               AccessId floor, const RecentStores& recent, const Signals& signals)
       : warp_(warp),
         order_(warp.block().ordering()),
         access_(access),
         accesses_(accesses),
         number_(number),
         floor_(floor),
-        recent_(recent) {}
+        recent_(recent),
+        signals_(signals) {}
 
-  // `offset` is the lane's, within the page. True if it is the first store to those bytes.
-  bool check(ShadowPage& page, uint64_t offset, int lane);
+  // For lanes whose bytes are contiguous and in one page, from `offset` on. True if that is the
+  // first store to some of them.
+  bool check(ShadowPage& page, uint64_t offset, int first, int count);
 
  private:
   using Role = ShadowPage::Role;
@@ -53,7 +56,10 @@ class RaceDetector {
   bool unordered(AccessId record) const {
     return record >= floor_ && !order_.precedes(moment_of(record), thread_);
   }
-  bool both_strong(AccessId record) const;
+  bool are_all_before(const AccessId* records, unsigned cells, unsigned shift, int first) const;
+  bool check_lane(ShadowPage& page, uint64_t offset, int lane);
+  bool is_harmless_pair(AccessId record, Role role) const;
+  finding::Race::Reason reason_for(AccessId record) const;
   void check_against(ShadowPage& page, Role first, size_t cell);
   void remember(ShadowPage& page, Role first, size_t cell);
   void plain_write(ShadowPage& page, size_t cell, uint64_t byte);
@@ -66,6 +72,7 @@ class RaceDetector {
   uint32_t number_;
   AccessId floor_;
   const RecentStores& recent_;
+  const Signals& signals_;
   int lane_ = 0;
   int thread_ = 0;
   AccessId own_ = 0;

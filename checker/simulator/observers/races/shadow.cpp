@@ -18,8 +18,8 @@ uint32_t AccessTable::claim_chunk() {
   return static_cast<uint32_t>(chunks_.size()) * kChunk;
 }
 
-AccessId* ShadowPage::ensure(Role role) {
-  if (!records_[role]) records_[role] = std::make_unique<AccessId[]>(kSize >> shift_);
+AccessId* ShadowPage::make(Role role) {
+  records_[role] = std::make_unique<AccessId[]>(kSize >> shift_);
   return records_[role].get();
 }
 

@@ -18,8 +18,11 @@ struct WarpAccess {
   uint32_t time;
   Site site;
   uint8_t warp;
-  bool strong;
-  bool is_volatile;
+  bool strong : 1;
+  bool is_volatile : 1;
+  bool block_scope : 1;
+  bool is_atomic : 1;
+  bool reads_flag : 1;  // it is strong, and its value is used
 };
 
 // The number of a WarpAccess, times 32, plus a lane. 0 is nobody.
@@ -61,7 +64,7 @@ class ShadowPage {
 
   // Null until some cell has had that role.
   AccessId* records(Role role) { return records_[role].get(); }
-  AccessId* ensure(Role role);
+  AccessId* ensure(Role role) { return records_[role] ? records_[role].get() : make(role); }
   void clear() { records_ = {}; }
 
   void lock() {
@@ -71,6 +74,7 @@ class ShadowPage {
   void unlock() { busy_.store(false, std::memory_order_release); }
 
  private:
+  AccessId* make(Role role);
   void split(int size);
 
   std::array<std::unique_ptr<AccessId[]>, Roles> records_;

@@ -15,9 +15,12 @@
 
 inline void measure(const char* name, const std::function<void()>& launch) {
 #ifdef TIMED
-  static warplab::Stopwatch stopwatch;
   std::vector<double> times(21);
-  for (double& time : times) time = stopwatch.time(launch).event_us;
+  for (double& time : times) {
+    warplab::protocol::Timing timing;
+    warplab_time_work(launch, timing);
+    time = timing.event_us;
+  }
   std::sort(times.begin(), times.end());
   std::printf("%s\t%.2f\n", name, times[times.size() / 2]);
 #else
