@@ -19,7 +19,7 @@ file(CONFIGURE OUTPUT exports.map @ONLY
 # round once.
 add_compile_options(-fno-strict-aliasing -ffp-contract=off
   -fno-math-errno -fno-trapping-math -fno-semantic-interposition -ftree-vectorize
-  $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+  "$<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic;-fpeel-loops>")
 if(NOT CMAKE_CROSSCOMPILING)
   include(CheckCXXSourceRuns)
   check_cxx_source_runs([[
@@ -27,7 +27,8 @@ if(NOT CMAKE_CROSSCOMPILING)
                           __builtin_cpu_supports("bmi2")); }]] WARPLAB_AVX2)
 endif()
 if(WARPLAB_AVX2)
-  add_compile_options(-mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+  # The generic tuning copies 16 bytes at a time, and a load of 32 must then wait for both halves.
+  add_compile_options(-mavx2 -mfma -mbmi -mbmi2 -mpopcnt -mlzcnt -mtune=skylake-avx512)
 endif()
 
 # The simulator's layers, none of which can include a header about labs. They are listed from the top

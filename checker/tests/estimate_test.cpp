@@ -4,17 +4,34 @@
 
 namespace warplab::testing {
 
+namespace {
+
+bool is_close(const LaunchProfile& launch, const std::string& measured_us) {
+  const double ratio = estimate(launch, h100_profile()).time_us / std::stod(measured_us);
+  return std::max(ratio, 1 / ratio) <= 1.35;
+}
+
+}  // namespace
+
 LONG_TEST_CASE("four in five kernels that the estimate was not fitted on are within 1.35 times") {
   const Profiles launches =
       run_program(captured(program_file("textbook/held_out.cu"), {"1024"})).explanation.launches;
   const auto rows = table_in(read_file(program_file("textbook/held_out.tsv")));
   REQUIRE(launches.size() + 1 == rows.size());
   size_t close = 0;
-  for (size_t i = 0; i < launches.size(); ++i) {
-    const double ratio =
-        estimate(launches[i], h100_profile()).time_us / std::stod(rows[i + 1].at(1));
-    close += std::max(ratio, 1 / ratio) <= 1.35 ? 1 : 0;
-  }
+  for (size_t i = 0; i < launches.size(); ++i)
+    close += is_close(launches[i], rows[i + 1].at(1)) ? 1 : 0;
+  CHECK(5 * close >= 4 * launches.size());
+}
+
+LONG_TEST_CASE("so are four in five of the kinds of kernel that a whole course has") {
+  const Profiles launches =
+      run_program(captured(program_file("course_kernels/held_out.cu"))).explanation.launches;
+  const auto rows = table_in(read_file(program_file("course_kernels/held_out.tsv")));
+  REQUIRE(launches.size() == rows.size());
+  size_t close = 0;
+  for (size_t i = 0; i < launches.size(); ++i)
+    close += is_close(launches[i], rows[i].at(1)) ? 1 : 0;
   CHECK(5 * close >= 4 * launches.size());
 }
 

@@ -31,9 +31,9 @@ LONG_TEST_CASE("each way that a program can fail has its own verdict, and names 
 __global__ void lacking(int* out) { asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(*out)); }
 __global__ void asserts(int n) { assert(n < 0); }
 int main(int, char** argv) {
-  int* out; cudaMalloc(&out, 4); cudaGraph_t graph;
+  int* out; cudaMalloc(&out, 4); cudaSurfaceObject_t surface = 0;
   if (*argv[1] == 'i') lacking<<<1, 32>>>(out);
-  if (*argv[1] == 'c') cudaGraphCreate(&graph, 0);
+  if (*argv[1] == 'c') cudaDestroySurfaceObject(surface);
   if (*argv[1] == 'a') asserts<<<1, 1>>>(1);
   if (*argv[1] == 'p') *(volatile int*)out = 1;
   while (*(volatile char*)argv[1] == 'h') {}
@@ -41,7 +41,7 @@ int main(int, char** argv) {
 })");
   const std::vector<std::tuple<std::string, Verdict, std::string, std::string>> ways{
       {"i", Verdict::Unsupported, "movmatrix", "ways.cu:2"},
-      {"c", Verdict::Unsupported, "cudaGraphCreate", "ways.cu:7"},
+      {"c", Verdict::Unsupported, "cudaDestroySurfaceObject", "ways.cu:7"},
       {"a", Verdict::Crashed, "failed assert", "ways.cu:3"},
       {"p", Verdict::Crashed, "pointer to device memory", "ways.cu:9"},
       {"h", Verdict::Timeout, "host code", "2 s"}};
@@ -56,7 +56,7 @@ int main(int, char** argv) {
   }
   const fs::path library = scratch_file(
       "blas.cu",
-      "extern \"C\" int cublasCreate_v2(void*);\nint main() { return cublasCreate_v2(0); }");
+      "extern \"C\" int cublasStrsm_v2(void*);\nint main() { return cublasStrsm_v2(0); }");
   CHECK(run_program(captured(library)).verdict == Verdict::Unsupported);
 }
 

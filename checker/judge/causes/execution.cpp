@@ -156,7 +156,8 @@ bool is_unequal(const WhatIf& what_if) {
   LaunchProfile even = launch;
   even.busiest_block = even.busiest_warp = even.most_waits = 1;
   return std::max(launch.busiest_warp, launch.busiest_block) >= kUnequal &&
-         what_if.before.time_us >= 1.2 * estimate(even, what_if.device).time_us;
+         what_if.before.time_us >=
+             1.2 * estimate(even, what_if.device).time_us + what_if.device.launch_us;
 }
 
 void imbalance(WhatIf& what_if) {

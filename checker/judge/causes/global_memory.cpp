@@ -202,7 +202,7 @@ void contended_atomics(WhatIf& what_if) {
   what_if.blame(what_if.line_with_most(&C::atomic_rounds), 1,
                 cause::ContendedAtomics{what_if.total.atomic_rounds, what_if.launch.atomic_lines});
   const double fewest = what_if.launch.blocks() * what_if.launch.atomic_lines;
-  what_if.scale_all(std::min(0.125, fewest / what_if.total.atomic_rounds), {&C::atomic_rounds});
+  what_if.launch.atomic_turns *= std::min(0.125, fewest / what_if.total.atomic_rounds);
 }
 
 }  // namespace

@@ -103,6 +103,7 @@ struct Race {
     BlockScopedAtomic,
     FlagWithoutFence,
     LockWithoutFence,
+    MissingGridBarrier,  // between blocks, in a kernel that uses grid.sync()
   };
   AccessType type = AccessType::Read;
   AccessType other_type = AccessType::Write;

@@ -17,10 +17,11 @@ constexpr double kBlockStartCycles = 800;
 constexpr double kChainStretch = 1.6;
 constexpr double kCyclesToIssue = 1.75;  // for one warp by itself
 constexpr double kQueueing = 0.33;
-constexpr double kAtomicUnits = 40;
+
 constexpr double kSchedulers = 4;
-constexpr double kSpillLoadCycles = 3;  // of L1, since many of them miss it
-constexpr double kBurstBytes = 64;      // that DRAM moves at a time
+constexpr double kSpillLoadCycles = 4.5;  // of L1, since many of them miss it
+constexpr double kScatteredBytes =
+    112;  // that DRAM could move in order, in the time of one random access
 
 // Limits that are close to each other cost more than either, since they never overlap fully.
 double soft_maximum(std::initializer_list<double> times, double exponent) {
@@ -40,9 +41,10 @@ double launch_dram_us(const LaunchProfile& launch, const Counters& c, double res
   const double spilled = resident_blocks * launch.threads_per_block() * launch.spilled_bytes;
   const double spill_misses =
       spilled > 0 ? std::max(0.0, 1 - device.spec.l2_bytes / spilled) * kLineBytes : 0;
-  const double scattered_stores = c.scattered_store_misses * kBurstBytes;
+  const double scattered_stores = c.scattered_store_misses * kScatteredBytes;
   return dram_us(
-      std::max(launch.dram_read_bytes, c.scattered_load_misses * kBurstBytes + scattered_stores) +
+      std::max(launch.dram_read_bytes,
+               c.scattered_load_misses * kScatteredBytes + scattered_stores) +
           spill_misses * c.spill_loads,
       std::max(launch.dram_write_bytes, scattered_stores) + spill_misses * c.spill_stores, device);
 }
@@ -118,8 +120,7 @@ Estimate estimate(const LaunchProfile& launch, const DeviceProfile& device) {
   const double issue = issue_cycles(c, device) * us_per_cycle *
                        std::max(1.0, kSchedulers / (resident * launch.warps_per_block()));
   const double texture = c.texture_requests * device.texture_cycles * us_per_cycle;
-  const double atomics = c.atomic_rounds / device.atomics_per_us /
-                         std::clamp(launch.atomic_lines / 2, 1.0, kAtomicUnits);
+  const double atomics = launch.atomic_turns / device.atomics_per_us;
   const double block_rate = launch.blocks() / device.blocks_per_us;
   const double busy = soft_maximum({l2, l1, issue, texture}, kChipOverlap);
   const double usual = block_cycles(launch, c, waves, device) * waves / device.clock_mhz +

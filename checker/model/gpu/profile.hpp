@@ -73,6 +73,8 @@ struct LaunchProfile {
   double busiest_block = 1;
   double busiest_warp = 1;
   double most_waits = 1;
+  double atomic_turns =
+      0;  // at the busiest slice of L2, counted in additions of floats to one address
   int spilled_bytes = 0;  // per thread
   // The launches that this stands for. If `summed`, all its other numbers are their means.
   double launches = 1;

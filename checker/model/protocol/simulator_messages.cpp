@@ -116,8 +116,8 @@ WARPLAB_JSON_FIELDS(LineProfile, file, line, counters, samples)
 WARPLAB_JSON_FIELDS(DeletedLoad, file, line, array)
 WARPLAB_JSON_FIELDS(LaunchProfile, kernel, grid, block, registers, shared_bytes, local_bytes,
                     blocks_run, dram_read_bytes, dram_write_bytes, atomic_lines, lines,
-                    deleted_loads, busiest_block, busiest_warp, most_waits, spilled_bytes, launches,
-                    summed)
+                    deleted_loads, busiest_block, busiest_warp, most_waits, atomic_turns,
+                    spilled_bytes, launches, summed)
 
 std::string encode_message(const SimulatorMessage& message) { return dump_line(message); }
 

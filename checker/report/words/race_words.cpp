@@ -46,6 +46,8 @@ std::string advice_for_reason(const finding::Race& race, bool shared) {
           "A lock protects only what lies between two fences. Make both accesses while holding it, "
           "with {} after taking it and again before releasing it{}",
           fence, narrow);
+    case Reason::MissingGridBarrier:
+      return "Put grid.sync() between the two";
     case Reason::Unordered:
       break;
   }

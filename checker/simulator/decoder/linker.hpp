@@ -13,10 +13,11 @@ struct VirtualReg {
   bool temporary = false;  // lives within one instruction, so a guarded write still ends its past
   std::optional<uint64_t> value;
   std::optional<Special> special;
+  bool invariant = false;  // see passes/hoist_invariants.cpp
   Reg slot = kNoReg;
 
-  // Such a register has a slot to itself, which no op writes.
-  bool fixed() const { return value || special; }
+  // Such a register has a slot to itself, which no op writes once a block has started.
+  bool fixed() const { return value || special || invariant; }
 };
 
 class Linker {

@@ -131,6 +131,7 @@ void atomic(Decoder& d) {
     op.mode = pack(mode);
     op.combines = !mode.type.is_float() && mode.update != Update::Exchange &&
                   mode.update != Update::CompareAndSwap;
+    op.adds_floats = mode.type.is_float();
     op.overwrites = mode.update == Update::Exchange;
     op.compares = mode.update == Update::CompareAndSwap;
   }

@@ -41,16 +41,19 @@ void compare(Warp& warp, const Op& op) {
   const Word<T>* first = warp.lanes<Word<T>>(op.in[0]);
   const Word<T>* second = warp.lanes<Word<T>>(op.in[1]);
   PerLane<uint32_t> results;
+  const bool all_lanes = warp.active() == kAllLanes;
+  uint32_t* const out = all_lanes ? warp.lanes<uint32_t>(op.out[0]) : results.data();
+  // Exactly one outcome holds, so the result is the last one's, changed by any of the others.
+  const uint32_t otherwise = std::is_floating_point_v<T> ? if_unordered : if_more;
+  WARPLAB_INDEPENDENT_LANES
   for (int lane = 0; lane < kLanes; ++lane) {
     const T a = from_word<T>(first[lane]);
     const T b = from_word<T>(second[lane]);
-    const uint32_t less = to_word(a < b);
-    const uint32_t equal = to_word(a == b);
-    const uint32_t more = to_word(a > b);
-    results[lane] = (less & if_less) | (equal & if_equal) | (more & if_more) |
-                    (~(less | equal | more) & if_unordered);
+    out[lane] = otherwise ^ (to_word(a < b) & (if_less ^ otherwise)) ^
+                (to_word(a == b) & (if_equal ^ otherwise)) ^
+                (std::is_floating_point_v<T> ? to_word(a > b) & (if_more ^ otherwise) : 0);
   }
-  warp.write(op.out[0], results);
+  if (!all_lanes) blend_some(warp.lanes<uint32_t>(op.out[0]), results, warp.active());
 }
 
 uint64_t compare_any_floats(CompareMode mode, const Values& in) {

@@ -83,8 +83,7 @@ void announce_reads(Warp& warp, const Fetch& fetched, Region& memory) {
     if (request.lanes == 0) continue;
     const AddressPattern& pattern =
         warp.block().patterns().find(request.address, request.lanes, request.size);
-    warp.block().notify(&Observer::on_access, warp,
-                        Access{request, memory, request.lanes, pattern});
+    warp.block().notify_access(warp, Access{request, memory, request.lanes, pattern});
   }
 }
 

@@ -42,6 +42,10 @@ void describe(AddressPattern& pattern, const PerLane<uint64_t>& addresses, uint6
     follows |=
         kLaneBits<uint64_t>[lane] & (distance[lane + 1] == distance[lane] + size ? ~0ULL : 0);
   std::memcpy(pattern.distance.data(), &distance[1], sizeof pattern.distance);
+  const auto is_uniform = [&](int half) {
+    return std::equal(&distance[half + 1], &distance[half + kLanes / 2], &distance[half + 2]);
+  };
+  pattern.halves_agree = lanes == kAllLanes && is_uniform(0) && is_uniform(kLanes / 2);
   pattern.lowest = lowest;
   pattern.highest = highest;
   pattern.aligned = (bits & (size - 1)) == 0;

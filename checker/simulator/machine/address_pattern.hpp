@@ -14,9 +14,10 @@ struct AddressPattern {
   int size = 0;
   int64_t lowest = 0;
   int64_t highest = 0;
-  bool aligned = true;  // every distance is a multiple of the size
-  Mask follows = 0;     // the lanes whose bytes come straight after the previous lane's
-  uint64_t serial = 0;  // different for every pattern that one cache has held
+  bool aligned = true;        // every distance is a multiple of the size
+  Mask follows = 0;           // the lanes whose bytes come straight after the previous lane's
+  bool halves_agree = false;  // all 32 lanes take part, and each half of them has one address
+  uint64_t serial = 0;        // different for every pattern that one cache has held
 
   // Calls work(first_lane, count) for each run of lanes whose bytes are contiguous.
   template <class Work>

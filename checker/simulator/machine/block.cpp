@@ -27,11 +27,16 @@ Block::Block(Launch& launch)
     region.name = array.name;
     shared_arrays_.push_back(region);
   }
-  shared_arrays_[kReservedSharedArray].all_written = true;
+
+  warps_.reserve(round_up(shape().block.count(), kLanes) / kLanes);  // they must not move
   for (uint64_t thread = 0; thread < shape().block.count(); thread += kLanes) {
     warps_.emplace_back(*this, static_cast<int>(warps_.size()));
   }
   observers_ = launch.make_observers(*this);
+  for (const std::unique_ptr<Observer>& observer : observers_) {
+    if (observer->watches(Space::Global)) watchers_[0].push_back(observer.get());
+    if (observer->watches(Space::Shared)) watchers_[1].push_back(observer.get());
+  }
 }
 
 void Block::start(uint64_t index) {
@@ -39,7 +44,10 @@ void Block::start(uint64_t index) {
   coordinates_ = shape().grid.at(index);
   std::fill(shared_.begin(), shared_.end(), 0);
   std::fill(shared_written_.begin(), shared_written_.end(), 0);
+  std::fill_n(shared_arrays_[kReservedSharedArray].written, kReservedSharedSize, 1);
+  for (Region& array : shared_arrays_) array.all_written = false;
   if (!shared_origins_.empty()) shared_origins_.clear();
+  barriers_passed_ = 0;
   barriers_ = {};
   work_ = work_at_progress_ = 0;
   watches_loops_ = false;

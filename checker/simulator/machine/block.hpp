@@ -36,7 +36,7 @@ class Block {
   PatternCache& patterns() { return patterns_; }
   // How much more often each op ran than the one before it. A stretch of ops changes only two.
   OpCount* op_count_steps() { return op_count_steps_.data(); }
-  const std::deque<Warp>& warps() const { return warps_; }
+  const std::vector<Warp>& warps() const { return warps_; }
   uint64_t work() const { return work_; }
   UndoLog::Cursor& undo_log() { return undo_log_; }
 
@@ -53,6 +53,11 @@ class Block {
   template <class... Parameters, class... Arguments>
   void notify(void (Observer::*event)(Parameters...), Arguments&&... arguments) {
     for (const std::unique_ptr<Observer>& observer : observers_) ((*observer).*event)(arguments...);
+  }
+
+  void notify_access(Warp& warp, const Access& access) {
+    for (Observer* observer : watchers_[access.region.kind == Region::Kind::Shared ? 1 : 0])
+      observer->on_access(warp, access);
   }
 
   // False if the warp need not wait.
@@ -80,6 +85,8 @@ class Block {
     Mask arrived = 0;      // warps that have gone on
   };
 
+  bool release_plain_barrier();
+  void pass_block_barrier();
   bool release_barriers();
   bool release_if_complete(uint32_t id);
   void check_same_barrier(Mask waiting, bool stuck);
@@ -98,12 +105,14 @@ class Block {
   UndoLog::Cursor undo_log_;
   Ordering ordering_;
   std::vector<OpCount> op_count_steps_;
-  std::deque<Warp> warps_;
+  std::vector<Warp> warps_;
   // A bit for each warp.
   Mask living_ = 0;
   Mask at_barrier_ = 0;
+  uint64_t barriers_passed_ = 0;
   std::array<Barrier, kBarriers> barriers_;
   std::vector<std::unique_ptr<Observer>> observers_;
+  std::array<std::vector<Observer*>, 2> watchers_;  // of global memory, and of shared memory
   uint64_t work_ = 0;
   uint64_t work_at_progress_ = 0;
   uint64_t next_progress_check_ = 0;

@@ -1,5 +1,6 @@
 // A warp counts as having reached a barrier when all its living lanes wait at it.
 
+#include <cstring>
 #include "simulator/machine/block.hpp"
 
 namespace warplab::sim {
@@ -15,7 +16,33 @@ bool Block::arrive(Warp& warp, const Op& op, uint32_t id, uint32_t threads) {
   return false;
 }
 
+void Block::pass_block_barrier() {
+  notify(&Observer::on_block_barrier);
+  ordering_.block_barrier();
+  // An array that is full is quicker to read. Most are filled before the first few barriers.
+  ++barriers_passed_;
+  if ((barriers_passed_ & (barriers_passed_ - 1)) != 0) return;
+  for (Region& array : shared_arrays_)
+    array.all_written = array.all_written || std::memchr(array.written, 0, array.size) == nullptr;
+}
+
+// The usual case, in which every living thread waits at one __syncthreads().
+bool Block::release_plain_barrier() {
+  if (at_barrier_ != living_) return false;
+  const Warp::Path& first = warps_[first_lane(living_)].paths()[0];
+  bool alike = program().ops[first.pc].outs == 0 && barriers_[first.barrier].arrived == 0;
+  for_lanes(living_, [&](int i) {
+    const std::vector<Warp::Path>& paths = warps_[i].paths();
+    alike &= paths.size() == 1 && paths[0].pc == first.pc && paths[0].barrier == first.barrier;
+  });
+  if (!alike) return false;
+  pass_block_barrier();
+  for_lanes(std::exchange(at_barrier_, 0), [&](int i) { warps_[i].pass_plain_barrier(); });
+  return true;
+}
+
 bool Block::release_barriers() {
+  if (release_plain_barrier()) return true;
   Mask ids = 0;
   for_lanes(at_barrier_,
             [&](int i) { ids |= lane_bit(static_cast<int>(warps_[i].paths()[0].barrier)); });
@@ -39,8 +66,7 @@ bool Block::release_if_complete(uint32_t id) {
 
   if (barrier.threads == 0) check_same_barrier(waiting, false);
   if (waiting == living && barrier.arrived == 0) {
-    notify(&Observer::on_block_barrier);
-    ordering_.block_barrier();
+    pass_block_barrier();
   } else {
     launch_.require_order();
 

@@ -49,6 +49,9 @@ class Observer {
   Observer& operator=(const Observer&) = delete;
   virtual ~Observer() = default;
 
+  // Which accesses it wants to hear of.
+  virtual bool watches(Space /*shared_or_global*/) const { return true; }
+
   virtual void on_block_start() {}
   virtual void on_block_end() {}
   // Only for constant and local memory, which have no accesses.

@@ -20,11 +20,13 @@ finding::Race::Reason Findings::reason_for(const LaunchFinding& race) const {
   const auto& details = std::get<finding::Race>(race.details);
   const Site own = race.thread.site;
   const Site other = race.other.value_or(ThreadAtSite{}).site;
-  if (details.reason != Reason::Unordered && details.reason != Reason::FlagWithoutFence)
+  if (details.reason != Reason::Unordered && details.reason != Reason::FlagWithoutFence &&
+      details.reason != Reason::MissingGridBarrier)
     return details.reason;
 
   const Site store = details.type == AccessType::Read ? other : own;
-  if (contended_stores_.count(store) > 0) {
+  const bool in_rounds = details.reason == Reason::MissingGridBarrier && details.has_read;
+  if (contended_stores_.count(store) > 0 && !(in_rounds && own != other)) {
     const bool is_read_too = std::any_of(all_.begin(), all_.end(), [&](const LaunchFinding& one) {
       const auto* its = std::get_if<finding::Race>(&one.details);
       return its != nullptr && its->has_read &&

@@ -37,6 +37,12 @@ ZeroedMemory::ZeroedMemory(size_t size) {
   if (memory != MAP_FAILED) memory_ = {static_cast<uint8_t*>(memory), Release{size}};
 }
 
+void ZeroedMemory::prefer_large_pages() const {
+  constexpr size_t kLargest = size_t{1} << 30U;  // a larger one is seldom touched all through
+  const size_t size = memory_.get_deleter().size;
+  if (size >= kWorthMapping && size <= kLargest) madvise(get(), size, MADV_HUGEPAGE);
+}
+
 void ZeroedMemory::repeat(size_t period, size_t size) {
   constexpr size_t kSmallestPiece = 2 << 20;
   const size_t piece = round_up(kSmallestPiece, std::lcm<size_t>(period, sysconf(_SC_PAGESIZE)));
@@ -76,6 +82,10 @@ Region* GlobalMemory::allocate(uint64_t size, Kind kind) {
   if (allocation.data.get() == nullptr || (!on_host && allocation.written.get() == nullptr))
     return nullptr;
 
+  if (uses_large_pages && !on_host) {
+    allocation.data.prefer_large_pages();
+    allocation.written.prefer_large_pages();
+  }
   region.data = allocation.data.get();
   region.written = allocation.written.get();
   // What the host stores directly cannot be seen, and variables start as zeros.

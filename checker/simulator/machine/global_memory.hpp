@@ -18,6 +18,9 @@ class ZeroedMemory {
   explicit ZeroedMemory(size_t size);
 
   uint8_t* get() const { return memory_.get(); }
+  // For memory that will be used all through. It then takes far fewer page faults.
+  void prefer_large_pages() const;
+
   // Fills it with copies of its first `period` bytes. Large memory maps one copy many times over.
   void repeat(size_t period, size_t size);
 
@@ -53,6 +56,8 @@ class GlobalMemory {
   // The live regions that the program allocated, in the order of their addresses.
   std::vector<Region*> allocations();
 
+  // Large pages would waste memory where only a sample of each allocation is touched.
+  bool uses_large_pages = false;
   // find() calls this for a region that the host can reach, whose pages may be protected.
   std::function<void(Region&)> before_use;
 

@@ -170,6 +170,13 @@ void find_unwritten(Warp& warp, const Access& access, Payload& payload) {
 
 void gather(const Access& access, Payload& payload) {
   const uint8_t* const data = access.region.data + access.first_offset();
+  if (access.pattern.halves_agree && access.pattern.size == 4) {
+    auto* const out = reinterpret_cast<uint32_t*>(payload.bytes.data());
+    for (const int half : {0, kLanes / 2})
+      std::fill_n(out + half, kLanes / 2,
+                  *reinterpret_cast<const uint32_t*>(data + access.pattern.distance[half]));
+    return;
+  }
   with_size(access.request.size, [&](auto size) {
     for_pieces<size>(access.pattern,
                      [&payload, data, size](int lane, int64_t distance, auto bytes) {
@@ -211,6 +218,7 @@ void store_garbage(Warp& warp, const Access& access, const Payload& payload, int
   const bool shared = region.kind == Region::Kind::Shared;
   if (!shared && warp.garbage().check_escape(*access.request.op, payload.origin[lane], region))
     return;
+  if (shared) region.all_written = false;
   if (region.all_written) {
     if (region.stored_garbage != StoredGarbage::IsHarmless) return;
     warp.block().launch().require_order();
@@ -271,12 +279,12 @@ void synchronise(Warp& warp, const Access& access, const Payload& before) {
   });
 }
 
-void announce(Warp& warp, const Access& access) {
+inline void announce(Warp& warp, const Access& access) {
   if (access.region.kind == Region::Kind::Constant) return;
   const Op& op = *access.request.op;
   const bool global = access.region.kind != Region::Kind::Shared;
   if (op.strong && global) warp.block().launch().require_order();
-  warp.block().notify(&Observer::on_access, warp, access);
+  warp.block().notify_access(warp, access);
   if (access.request.type != AccessType::Read && global) keep_for_undo(warp.block(), access);
   if (op.releases) fence(warp, access.lanes, op.scope);
 }

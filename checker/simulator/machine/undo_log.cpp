@@ -2,17 +2,24 @@
 
 namespace warplab::sim {
 
+namespace {
+
+// Reads it by way of a store. A new page then takes one fault, and not one for each.
+uint8_t claim(uint8_t& byte) { return __atomic_fetch_or(&byte, 0, __ATOMIC_RELAXED); }
+
+}  // namespace
+
 SavedPage::SavedPage(const Region& region, uint64_t within)
     : offset(within / kSize * kSize),
       size(std::min(kSize, region.size - offset)),
-      fill(region.data[offset]) {
+      fill(claim(region.data[offset])) {
   const auto uniform = [&](const uint8_t* bytes) {
     return std::memcmp(bytes, bytes + 1, size - 1) == 0;
   };
   if (!uniform(region.data + offset))
     data.assign(region.data + offset, region.data + offset + size);
   if (region.all_written) return;
-  none_written = region.written[offset] == 0;
+  none_written = claim(region.written[offset]) == 0;
   if (!uniform(region.written + offset))
     written.assign(region.written + offset, region.written + offset + size);
 }

@@ -28,6 +28,9 @@ Warp::Warp(Block& block, int index)
     }
   }
   for (const auto& [reg, which] : program_.specials) set_special(reg, which);
+  for (const Op& op : program_.ops) {
+    if (op.invariants_from_here > 0) op.run(*this, op);
+  }
 }
 
 void Warp::set_special(Reg reg, Special which) {
@@ -85,8 +88,11 @@ void Warp::start() {
 Warp::Stop Warp::run() {
   wake_spinners();
   for (turns_left_ = kTurnsOfALoop; turns_left_ > 0;) {
-    if (paths_.size() == 1 && paths_[0].state == State::AtBarrier) return Stop::AtBarrier;
-    if (choose_path()) {
+    const bool is_whole = paths_.size() == 1 && paths_[0].lanes != 0;
+    if (is_whole && paths_[0].state == State::AtBarrier) return Stop::AtBarrier;
+    meeting_pc_ = ~0U;
+    current_ = 0;
+    if ((is_whole && paths_[0].state == State::Ready) || choose_path()) {
       run_path();
       continue;
     }
@@ -104,9 +110,6 @@ Warp::Stop Warp::run() {
 
 // Joins paths that have met, and picks the one in the deepest call with the lowest pc.
 bool Warp::choose_path() {
-  meeting_pc_ = ~0U;
-  current_ = 0;
-  if (paths_.size() == 1 && paths_[0].state == State::Ready && paths_[0].lanes != 0) return true;
   if (paths_.size() == 1 && paths_[0].lanes == 0) paths_.clear();
   if (paths_.empty()) return false;
   const auto absorbed = [&](size_t i) {
@@ -181,7 +184,7 @@ inline bool Warp::branch(const Op& op, uint32_t pc) {
   return --turns_left_ > 0;
 }
 
-void Warp::arrive_at_barrier(const Op& op) {
+inline void Warp::arrive_at_barrier(const Op& op) {
   const int lane = first_lane(active_);
   const auto id = static_cast<uint32_t>(input(op, 0, lane) % kBarriers);
   const bool waits = block_.arrive(*this, op, id, static_cast<uint32_t>(input(op, 1, lane)));
@@ -221,6 +224,10 @@ void Warp::run_path() {
   };
   while (pc < meeting_pc) {
     const Op& op = ops[pc];
+    if (op.invariants_from_here > 0) {
+      pc = std::min(pc + op.invariants_from_here, meeting_pc);
+      continue;
+    }
     active_ = op.guard == kNoReg ? on_path : guarded_lanes(op, on_path);
     if (active_ != 0 && op.flow == Flow::Next) {
       if (loop_watch_.is_on()) loop_watch_.note(*this, op);
@@ -250,7 +257,7 @@ void Warp::run_path() {
 }
 
 // The ops after which another path may have to run.
-void Warp::leave_path(const Op& op) {
+inline void Warp::leave_path(const Op& op) {
   Path& path = paths_[current_];
   switch (op.flow) {
     case Flow::Call:

@@ -58,6 +58,12 @@ class Warp {
   // Lets the lanes that wait at a barrier go on.
   void pass_barrier(uint32_t true_count, uint32_t thread_count);
 
+  // The same for a warp with one path, at a barrier that gives no result.
+  void pass_plain_barrier() {
+    Path& path = paths_[0];
+    std::tie(path.pc, path.state, path.barrier) = std::tuple(path.pc + 1, Path::State::Ready, 0);
+  }
+
   Block& block() const { return block_; }
   int index() const { return index_; }
   int thread(int lane) const { return index_ * kLanes + lane; }

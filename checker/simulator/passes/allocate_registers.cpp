@@ -42,7 +42,7 @@ std::map<Reg, Life> local_lives(const std::vector<Op>& ops, const std::vector<Ba
         if (life.first_use == 0) life.first_use = op.site;
         if (life.written_in.count(b) == 0) life.read_first_in.push_back(b);
       });
-      for (int k = 0; k < op.outs; ++k) {
+      for (int k = 0; k < op.outs && op.invariants_from_here == 0; ++k) {
         lives[op.out[k]].include(i);
         if (op.guard == kNoReg || regs[op.out[k]].temporary) lives[op.out[k]].written_in.insert(b);
       }
@@ -134,7 +134,7 @@ void allocate_registers(std::vector<Op>& ops, std::vector<VirtualReg>& regs, Rou
     for (int i = 0; i < op.ins; ++i) op.wide_ins |= regs[op.in[i]].wide ? lane_bit(i) : 0;
     for (int i = 0; i < op.outs; ++i) {
       op.wide_outs |= regs[op.out[i]].wide ? lane_bit(i) : 0;
-      op.out[i] = regs[op.out[i]].slot;
+      op.out[i] = slot_of(regs[op.out[i]], program);
     }
     for_inputs(op, [&](Reg& reg) { reg = slot_of(regs[reg], program); });
   }

@@ -13,6 +13,21 @@ bool reads_memory(const Op& op) { return op.form == Form::Load || op.form == For
 
 }  // namespace
 
+void note_uniform_addresses(std::vector<Op>& ops, const std::vector<VirtualReg>& regs) {
+  std::unordered_set<Reg> varying;
+  const auto varies = [&](Reg reg) {
+    const std::optional<Special> special = regs[reg].special;
+    return varying.count(reg) > 0 ||
+           (special && (*special <= Special::ThreadZ || *special >= Special::Lane));
+  };
+  for (Op& op : ops) {
+    op.uniform_address = op.ins > 0 && !varies(op.in[0]);
+    if (op.form == Form::Atomic || op.in_frame ||
+        std::any_of(op.in.begin(), op.in.begin() + op.ins, varies))
+      varying.insert(op.out.begin(), op.out.begin() + op.outs);
+  }
+}
+
 void note_steering_loads(std::vector<Op>& ops) {
   std::unordered_set<Reg> steering;
   const auto steers = [&](Reg reg) { return steering.count(reg) > 0; };

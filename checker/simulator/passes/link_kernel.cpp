@@ -15,8 +15,10 @@ void append_routine(Linker& linker, Routine& routine, std::vector<Op> ops) {
     fold_costs(ops, linker.regs());
   }
   linker.program().is_steered_by_memory |= is_steered_by_memory(ops);
+  note_uniform_addresses(ops, linker.regs());
   note_steering_loads(ops);
   note_index_sources(ops);
+  if (!program.debug && program.ops.empty()) hoist_invariants(ops, linker.regs());
   allocate_registers(ops, linker.regs(), routine, program);
   routine.entry = static_cast<uint32_t>(program.ops.size());
   for (Op& op : ops) {

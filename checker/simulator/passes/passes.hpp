@@ -23,9 +23,12 @@ void fold_costs(std::vector<Op>& ops, const std::vector<VirtualReg>& regs);
 // Whether a loaded value may reach an address or a branch. It errs on the side of yes.
 bool is_steered_by_memory(const std::vector<Op>& ops);
 
-// These set Op::steers and Op::index_source.
+// These set Op::uniform_address, Op::steers and Op::index_source.
+void note_uniform_addresses(std::vector<Op>& ops, const std::vector<VirtualReg>& regs);
 void note_steering_loads(std::vector<Op>& ops);
 void note_index_sources(std::vector<Op>& ops);
+
+void hoist_invariants(std::vector<Op>& ops, std::vector<VirtualReg>& regs);
 
 // Packs PTX's thousands of registers into a few slots, which then stay in the host's cache.
 void allocate_registers(std::vector<Op>& ops, std::vector<VirtualReg>& regs, Routine& routine,

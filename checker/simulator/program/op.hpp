@@ -114,6 +114,7 @@ struct Op {
   uint8_t wide_ins = 0;
   bool guard_negated = false;
   Flow flow = Flow::Next;
+  uint8_t invariants_from_here = 0;  // ops in a row that the warp has run once and for all
   Spread spread = Spread::All;
   Unit unit = Unit::None;
   uint8_t weight = 1;    // the machine instructions that it becomes
@@ -132,11 +133,13 @@ struct Op {
   uint8_t merged_size = 0;
   uint8_t merged_back = 0;
   bool merged = false;
-  bool read_only = false;    // a load of memory that the kernel never writes
-  bool combines = false;     // an integer atomic, which a warp does once for each address
-  bool in_frame = false;     // a call's parameter: the address is the frame's base + offset
-  bool overwrites = false;   // an atomic whose new value does not depend on the old
-  bool compares = false;     // atomicCAS
+  bool read_only = false;        // a load of memory that the kernel never writes
+  bool combines = false;         // an integer atomic, whose updates of one address can be merged
+  bool uniform_address = false;  // the compiler can tell that every lane has the same one
+  bool in_frame = false;         // a call's parameter: the address is the frame's base + offset
+  bool overwrites = false;       // an atomic whose new value does not depend on the old
+  bool compares = false;         // atomicCAS
+  bool adds_floats = false;
   bool may_lock = false;     // an atomicCAS or atomicExch that could take a lock
   bool steers = false;       // a load or atomic whose value decides a branch
   bool signed_byte = false;  // its result is a byte, extended by its sign

@@ -123,6 +123,7 @@ Context::Context() {
     device.on_progress = [this](const Launch& launch, uint64_t blocks) {
       progress.update(launch, blocks);
     };
+  device.memory.uses_large_pages = is_whole_program;
   device.memory.before_use = [this](Region& region) { queues.guard().open(region); };
   std::atexit(flush_printed);
   struct sigaction action{};

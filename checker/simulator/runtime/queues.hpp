@@ -31,7 +31,9 @@ class Queues {
   bool is_working() const { return current_.has_value(); }
   Effects& effects() { return effects_; }
   // For a host function, whose accesses come at its place in its stream.
-  void guard_for_current_work() { guard_.update(order_.reach(current_stream_)); }
+  void guard_for_current_work() {
+    guard_.update(order_.reach(current_stream_), Work::HostFunction);
+  }
   HostGuard& guard() { return guard_; }
 
   void set_mark(Mark mark, StreamId stream);

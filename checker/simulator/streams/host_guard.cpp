@@ -85,9 +85,7 @@ void HostGuard::note_wait() { changed_.insert(guarded_.begin(), guarded_.end());
 
 void HostGuard::protect(Region& region) {
   std::array<std::vector<ByteRange>, 2> pages;  // that are read, and that are written
-  const bool none =
-      !queued_.any_unordered(region, point_, [](const auto& /*entry*/) { return true; });
-  if (none || !is_at_its_address(region)) return;
+  if (!is_at_its_address(region)) return;
   queued_.any_unordered(region, point_, [&](const QueuedAccesses::Entry& entry) {
     ByteRanges own;
     for (const ByteRange& range : entry.touched.ranges.all())
@@ -97,17 +95,19 @@ void HostGuard::protect(Region& region) {
     list.insert(list.end(), own.all().begin(), own.all().end());
     return false;
   });
+  const bool any = !pages[0].empty() || !pages[1].empty();
   for (size_t i = 0; i < pages.size(); ++i) {
     std::vector<ByteRange> spans = ByteRanges::from_any_order(std::move(pages[i])).all();
     spans.resize(std::min(spans.size(), kMostSpans));
     for (const ByteRange& span : spans)
       set_protection(region, span, i == 0 ? PROT_READ : PROT_NONE);
   }
-  guarded_.insert(&region);
+  // During a host function it stays listed, since more of it may have to be protected afterwards.
+  if (any || running_ != Work::Host) guarded_.insert(&region);
 }
 
-void HostGuard::update(const VectorClock& point) {
-  if (point.ended != point_.ended) note_wait();
+void HostGuard::update(const VectorClock& point, Work running) {
+  if (std::exchange(running_, running) != running || point.ended != point_.ended) note_wait();
   point_ = point;
   for (Region* region : std::set<Region*>(changed_)) {
     open(*region);
@@ -133,8 +133,7 @@ bool HostGuard::report_race(Region& region, ByteRange range, AccessType type, vo
   access.ranges.append(range);
   const QueuedAccesses::Entry* other = queued_.find_race(access, point_);
   if (other == nullptr) return false;
-  const Work own = point_.ended.empty() ? Work::Host : Work::HostFunction;
-  QueuedAccesses::report({own, CallStack::at_fault(instruction)}, access, *other);
+  QueuedAccesses::report({running_, CallStack::at_fault(instruction)}, access, *other);
   return true;
 }
 

@@ -25,7 +25,7 @@ class HostGuard {
   void note_change(Region& region) { changed_.insert(&region); }
   void note_wait();
   // Protects what is owned by work that need not have ended at `point`.
-  void update(const VectorClock& point = {});
+  void update(const VectorClock& point = {}, Work running = Work::Host);
 
   // For the handlers of SIGSEGV and SIGTRAP, with their `ucontext_t`. False if the signal is not
   // ours.
@@ -47,6 +47,7 @@ class HostGuard {
 
   const QueuedAccesses& queued_;
   VectorClock point_;  // which is not the host's own during a host function
+  Work running_ = Work::Host;
   std::mutex mutex_;
   std::set<Region*> guarded_;
   std::set<Region*> changed_;

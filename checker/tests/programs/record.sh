@@ -10,6 +10,6 @@ trap 'rm -rf "$work"' EXIT
 
 for source in "$here"/recorded/*.cu; do
   name=$(basename "$source" .cu)
-  nvcc -std=c++17 -O2 -lineinfo -arch=sm_90 "$source" -o "$work/$name"
+  nvcc -std=c++17 -O2 -lineinfo -arch=sm_90 "$source" -lcublas -o "$work/$name"
   "$work/$name" >"$folder/$name.txt"
 done

@@ -31,6 +31,23 @@ struct WorkSpread {
   }
 };
 
+// The time for which global atomics keep each slice of the L2 cache, and each sector, busy. Adding
+// floats to one address takes five steps. Sectors that are far apart share an entry.
+struct AtomicSteps {
+  std::array<uint64_t, 64> of_slices{};
+  std::array<uint64_t, 256> of_sectors{};
+
+  void add(const AtomicSteps& other) {
+    for (size_t i = 0; i < of_slices.size(); ++i) of_slices[i] += other.of_slices[i];
+    for (size_t i = 0; i < of_sectors.size(); ++i) of_sectors[i] += other.of_sectors[i];
+  }
+  double most_turns() const {
+    return static_cast<double>(std::max(*std::max_element(of_slices.begin(), of_slices.end()),
+                                        *std::max_element(of_sectors.begin(), of_sectors.end()))) /
+           5;
+  }
+};
+
 struct CounterTable {
   struct Line {
     Counters counters;
@@ -51,6 +68,7 @@ struct CounterTable {
                     Region* region) {
     Line& own = line(warp, op);
     WarpSample& sample = own.samples[static_cast<size_t>(kind)];
+
     if (rank(cost, lanes, warp.block().index()) <= rank(sample.cost, sample.lanes, sample.block))
       return nullptr;
     sample = {kind, cost, warp.block().index(), warp.index(), lanes};
@@ -67,6 +85,7 @@ struct CounterTable {
   std::vector<double> waits;  // for each op: its requests that went past the L1 cache
   Site kernel_site;
   WorkSpread spread;
+  AtomicSteps atomic_steps;
 };
 
 // Which parts of global memory a launch touched.

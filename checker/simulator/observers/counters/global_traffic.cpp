@@ -15,6 +15,8 @@ class GlobalCounter : public Observer {
   GlobalCounter(const Block& block, CounterTable& table, Footprint& footprint, Readers* readers)
       : block_(block), table_(table), footprint_(footprint), readers_(readers) {}
 
+  bool watches(Space space) const override { return space == Space::Global; }
+
   void on_block_start() override {
     ++epoch_;
     idle_ = true;
@@ -37,15 +39,17 @@ class GlobalCounter : public Observer {
 
   void on_access(Warp& warp, const Access& access) override {
     const Request& request = access.request;
-    if (access.region.kind == Region::Kind::Shared || request.op->unit != Unit::Memory) return;
+    if (request.op->unit != Unit::Memory) return;
     const uint64_t first = request.address[first_lane(access.lanes)];
     const GlobalRequestCost& cost = cost_of(access.pattern, first % kLineBytes);
     const Sectors<kLanes>& sectors = cost.sectors;
-    const uint64_t first_sector = first / kLineBytes * 4;
+    const Lines lines{cost.line_list.data(), cost.lines, first / kLineBytes};
     Counters& counters = table_.line(warp, *request.op).counters;
     const int lanes = lane_count(access.lanes);
     if (request.type == AccessType::Atomic) {
-      count_atomic(warp, access, cost, first_sector);
+      count_atomic(warp, access, cost);
+      for (const auto use : {FootprintPage::Read, FootprintPage::Written, FootprintPage::Atomic})
+        touch_all(access.region, lines, use);
       return;
     }
     if (request.type == AccessType::Read) {
@@ -55,19 +59,15 @@ class GlobalCounter : public Observer {
       counters.global_load_bytes += cost.bytes;
       counters.global_load_sectors += sectors.count();
       counters.global_load_wavefronts += cost.wavefronts;
-      const double before = counters.l2_load_sectors;
-      const double requests_before = counters.l2_load_requests;
-      read_through_l1(warp, *request.op, access.region, sectors, first_sector);
+      Misses misses = read_through_l1(warp, *request.op, access.region, lines);
       if (cost.scattered_span > 0) {
         // Other blocks on this multiprocessor have brought some of the same sectors into L1.
         const double missed = miss_rate(cost, kL1Bytes);
-        counters.l2_load_sectors =
-            before + std::round(missed * (counters.l2_load_sectors - before));
-        counters.l2_load_requests =
-            requests_before + std::round(missed * (counters.l2_load_requests - requests_before));
-        counters.scattered_load_misses +=
-            std::round(l2_miss_rate(cost) * (counters.l2_load_sectors - before));
+        misses = {std::round(missed * misses.sectors), std::round(missed * misses.lines)};
+        counters.scattered_load_misses += std::round(l2_miss_rate(cost) * misses.sectors);
       }
+      counters.l2_load_sectors += misses.sectors;
+      counters.l2_load_requests += misses.lines;
     } else {
       ++counters.global_store_requests;
       counters.global_store_lanes += lanes;
@@ -79,8 +79,7 @@ class GlobalCounter : public Observer {
       if (cost.scattered_span > 0)
         counters.scattered_store_misses += std::round(l2_miss_rate(cost) * sectors.count());
       counters.global_store_partial_sectors += cost.partial_sectors;
-      for (const Sector& sector : sectors)
-        touch(access.region, first_sector + sector.number, FootprintPage::Written);
+      touch_all(access.region, lines, FootprintPage::Written);
     }
     const SampleKind kind =
         request.type == AccessType::Read ? SampleKind::GlobalLoad : SampleKind::GlobalStore;
@@ -105,7 +104,11 @@ class GlobalCounter : public Observer {
     ++counters.texture_requests;
     counters.texture_fetches += lane_count(fetch.lanes);
     if (!fetch.filtered) counters.texture_neighbour_fetches += neighbours(warp, fetch);
-    read_through_l1(warp, *fetch.op, memory, sectors, 0);
+    std::array<CacheLine, size_t{8} * kLanes> lines;
+    const Misses misses =
+        read_through_l1(warp, *fetch.op, memory, {lines.data(), sectors.list_lines(lines), 0});
+    counters.l2_load_sectors += misses.sectors;
+    counters.l2_load_requests += misses.lines;
     if (WarpSample* sample = table_.offer(warp, *fetch.op, SampleKind::Fetch, sectors.count(),
                                           fetch.lanes, &memory)) {
       sample->size = fetch.texel_size;
@@ -119,11 +122,21 @@ class GlobalCounter : public Observer {
  private:
   // The L1 cache is taken to hold what the block has read, and nothing of other blocks'.
   struct Cached {
-    uint64_t sector = 0;
+    uint64_t line = 0;
     uint32_t epoch = 0;
-    Mask warps = 0;
+    Mask sectors = 0;
+    std::array<Mask, 4> readers{};  // the warps that have read each sector
   };
-  static constexpr unsigned kCacheBits = 14;
+  struct Lines {
+    const CacheLine* list;
+    int count;
+    uint64_t first;  // which their numbers count from
+  };
+  struct Misses {
+    double sectors = 0;
+    double lines = 0;
+  };
+  static constexpr unsigned kCacheBits = 12;
   static constexpr double kL1Bytes = 128 << 10;  // about what is left for gathers
 
   const GlobalRequestCost& cost_of(const AddressPattern& pattern, uint64_t within_line) {
@@ -146,23 +159,20 @@ class GlobalCounter : public Observer {
                             pattern.distance[lane] + kLineBytes < pattern.distance[lane - 1]
                         ? 1
                         : 0;
-    return steps_back >= std::max(2, lane_count(pattern.lanes) / 4) &&
-           2 * lines > lane_count(pattern.lanes);
+    return steps_back >= 2 && 2 * lines > lane_count(pattern.lanes);
   }
 
   // Of random accesses. The span of one warp's shows how much memory they fall in.
   static double miss_rate(const GlobalRequestCost& cost, double cache_bytes) {
     return std::max(0.0, 1 - cache_bytes / static_cast<double>(cost.scattered_span));
   }
-  // Each half of the GPU has half of L2, and keeps its own copy of what it reads.
+  // Each half of the GPU has half of L2, and keeps its own copy of what it reads, among other data.
   double l2_miss_rate(const GlobalRequestCost& cost) const {
-    return miss_rate(cost, static_cast<double>(block_.launch().device().spec.l2_bytes) / 2);
+    return miss_rate(cost, static_cast<double>(block_.launch().device().spec.l2_bytes) * 0.4);
   }
 
   // A warp waits for a sector that it has not read before, even if another has asked for it.
-  template <size_t Capacity>
-  void read_through_l1(Warp& warp, const Op& op, Region& region, const Sectors<Capacity>& sectors,
-                       uint64_t first_sector) {
+  Misses read_through_l1(Warp& warp, const Op& op, Region& region, const Lines& lines) {
     if (readers_ != nullptr) readers_->try_emplace(&region, warp.site_of(op));
     auto* const cache = reinterpret_cast<Cached*>(cache_.get());
     const bool bypasses = op.strong || op.is_volatile;
@@ -170,27 +180,26 @@ class GlobalCounter : public Observer {
     Mask has_read_all = own_warp;
     int missed_sectors = 0;
     int missed_lines = 0;
-    uint64_t last_line = 0;
-    for (const Sector& sector : sectors) {
-      const uint64_t number = first_sector + sector.number;
-      const uint64_t within = number - region.base / kSectorBytes;
-      Cached& entry =
-          cache[((within / 4 + region.serial) * kHashMultiplier >> (66 - kCacheBits)) * 4 +
-                within % 4];
-      if (entry.sector != number || entry.epoch != epoch_ || bypasses) {
-        entry = {number, epoch_, 0};
-        ++missed_sectors;
-        missed_lines += std::exchange(last_line, number / 4) != number / 4 ? 1 : 0;
-        touch(region, number, FootprintPage::Read);
+    for (int i = 0; i < lines.count; ++i) {
+      const uint64_t number = lines.first + lines.list[i].number;
+      const Mask sectors = lines.list[i].sectors;
+      Cached& entry = cache[(number - region.base / kLineBytes + region.serial) * kHashMultiplier >>
+                            (64 - kCacheBits)];
+      if (entry.line != number || entry.epoch != epoch_ || bypasses) entry = {number, epoch_};
+      if (const Mask missing = sectors & ~entry.sectors; missing != 0) {
+        entry.sectors |= missing;
+        missed_sectors += lane_count(missing);
+        ++missed_lines;
+        touch(region, number, missing, FootprintPage::Read);
       }
-      has_read_all &= entry.warps;
-      entry.warps |= own_warp;
+      for (int sector = 0; sector < 4; ++sector) {
+        const Mask wanted = 0 - (sectors >> static_cast<unsigned>(sector) & 1U);
+        has_read_all &= entry.readers[sector] | ~wanted;
+        entry.readers[sector] |= own_warp & wanted;
+      }
     }
-    if (has_read_all != 0) return;
-    Counters& counters = table_.line(warp, op).counters;
-    counters.l2_load_sectors += missed_sectors;
-    counters.l2_load_requests += missed_lines;
-    note_wait(warp, op);
+    if (has_read_all == 0) note_wait(warp, op);
+    return {static_cast<double>(missed_sectors), static_cast<double>(missed_lines)};
   }
 
   void note_wait(Warp& warp, const Op& op) {
@@ -199,8 +208,7 @@ class GlobalCounter : public Observer {
   }
 
   // Floats take turns at an address. The assembler combines a warp's integers first.
-  void count_atomic(Warp& warp, const Access& access, const GlobalRequestCost& cost,
-                    uint64_t first_sector) {
+  void count_atomic(Warp& warp, const Access& access, const GlobalRequestCost& cost) {
     const Op& op = *access.request.op;
     Counters& counters = table_.line(warp, op).counters;
     ++counters.atomic_requests;
@@ -210,8 +218,32 @@ class GlobalCounter : public Observer {
       const int addresses = lane_count(sector.bytes) / access.request.size;
       const int rounds = combined ? 1 : (sector.lanes + addresses - 1) / addresses;
       counters.atomic_rounds += rounds;
-      for (const auto use : {FootprintPage::Read, FootprintPage::Written, FootprintPage::Atomic})
-        touch(access.region, first_sector + sector.number, use);
+    }
+    count_atomic_steps(access, combined && op.uniform_address);
+  }
+
+  // A slice of L2 holds 512 bytes in a row. In two steps it updates one lane per word of a sector.
+  // An addition of floats takes longer, and the next one to that sector must wait for it.
+  void count_atomic_steps(const Access& access, bool as_one_lane) {
+    constexpr uint64_t kSliceBytes = 512;
+    PerLane<uint64_t> offsets;
+    size_t count = 0;
+    for_lanes(as_one_lane ? lane_bit(first_lane(access.lanes)) : access.lanes,
+              [&](int lane) { offsets[count++] = access.offset(lane); });
+    std::sort(offsets.begin(), offsets.begin() + count);
+    const uint64_t latency = access.request.op->combines && !as_one_lane ? 2 : 5;
+    AtomicSteps& steps = table_.atomic_steps;
+    for (size_t i = 0; i < count;) {
+      const uint64_t sector = offsets[i] / kSectorBytes;
+      uint64_t turns = 0;  // the most lanes with one address
+      for (uint64_t same = 0; i < count && offsets[i] / kSectorBytes == sector; ++i) {
+        same = same > 0 && offsets[i] == offsets[i - 1] ? same + 1 : 1;
+        turns = std::max(turns, same);
+      }
+      const uint64_t region = access.region.serial >> 32U;
+      steps.of_slices[(sector * kSectorBytes / kSliceBytes + region) % steps.of_slices.size()] +=
+          2 * turns;
+      steps.of_sectors[(sector + 37 * region) % steps.of_sectors.size()] += latency * turns;
     }
   }
 
@@ -232,17 +264,25 @@ class GlobalCounter : public Observer {
     return 0;
   }
 
-  void touch(Region& region, uint64_t sector, FootprintPage::Use use) {
+  void touch_all(Region& region, const Lines& lines, FootprintPage::Use use) {
+    for (int i = 0; i < lines.count; ++i)
+      touch(region, lines.first + lines.list[i].number, lines.list[i].sectors, use);
+  }
+
+  // A line is two bursts of two sectors each.
+  void touch(Region& region, uint64_t line, Mask sectors, FootprintPage::Use use) {
     idle_ = false;
-    const uint64_t offset = std::max(sector * kSectorBytes, region.base) - region.base;
+    const uint64_t offset = std::min((line - region.base / kLineBytes) * kLineBytes,
+                                     region.size / kLineBytes * kLineBytes);
     const uint64_t burst = offset % FootprintPage::kSize / FootprintPage::kBurst;
     const uint64_t page = region.serial + offset / FootprintPage::kSize;
     if (std::exchange(last_page_number_, page) != page)
       last_page_ = &footprint_.directory(region).page(offset);
     std::atomic<uint64_t>& word = last_page_->bursts[use][burst / 64];
-    const uint64_t bit = uint64_t{1} << (burst % 64);
-    if ((word.load(std::memory_order_relaxed) & bit) == 0)
-      word.fetch_or(bit, std::memory_order_relaxed);
+    const uint64_t bits = uint64_t{(sectors % 4 != 0 ? 1U : 0U) | (sectors / 4 != 0 ? 2U : 0U)}
+                          << (burst % 64);
+    if ((word.load(std::memory_order_relaxed) & bits) != bits)
+      word.fetch_or(bits, std::memory_order_relaxed);
   }
 
   struct Corner {

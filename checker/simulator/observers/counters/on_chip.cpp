@@ -27,6 +27,8 @@ class OnChipCounter : public Observer {
  public:
   explicit OnChipCounter(CounterTable& table) : table_(table) {}
 
+  bool watches(Space space) const override { return space == Space::Shared; }
+
   void on_request(Warp& warp, const Request& request) override {
     const Op& op = *request.op;
     if (op.unit != Unit::Memory) return;
@@ -57,7 +59,7 @@ class OnChipCounter : public Observer {
 
   void on_access(Warp& warp, const Access& access) override {
     const Op& op = *access.request.op;
-    if (access.region.kind != Region::Kind::Shared || op.unit != Unit::Memory || op.merged) return;
+    if (op.unit != Unit::Memory || op.merged) return;
     const int64_t first_offset =
         static_cast<int64_t>(access.first_offset()) + access.region.shared_offset - op.merged_back;
     const int size = std::max<int>(op.merged_size, access.request.size);
@@ -85,7 +87,12 @@ class OnChipCounter : public Observer {
       const int turns = op.form == Form::Atomic && !op.combines
                             ? spread_of(access.request.address, access.lanes, 4).second
                             : 1;
-      counters.shared_other_wavefronts += cost.wavefronts * turns;
+      // Floats are added by a loop around atomicCAS, which one lane per address gets through at a
+      // time.
+      constexpr int kPassesPerTurn = 14;
+      const bool loops = op.adds_floats;
+      counters.shared_other_wavefronts +=
+          loops ? kPassesPerTurn * turns + 3 * cost.wavefronts : cost.wavefronts * turns;
       return;
     }
     const SampleKind kind =

@@ -8,6 +8,7 @@ namespace {
 
 void absorb(CounterTable& all, const CounterTable& part) {
   all.spread.add(part.spread);
+  all.atomic_steps.add(part.atomic_steps);
   for (size_t i = 0; i < all.waits.size(); ++i) all.waits[i] += part.waits[i];
   for (size_t site = 0; site < all.lines.size(); ++site) {
     CounterTable::Line& line = all.lines[site];
@@ -124,6 +125,7 @@ LaunchProfile Profiler::finish(Launch& launch, const ptx::Resources& resources, 
             });
   measure_footprint(profile, profile.total().global_store_bytes);
   measure_spread(profile, all.spread);
+  profile.atomic_turns = all.atomic_steps.most_turns() * profile.blocks() / profile.blocks_run;
   profile.spilled_bytes = spilled_bytes(program, resources);
   return profile;
 }

@@ -12,6 +12,11 @@ struct Sector {
   int lanes;
 };
 
+struct CacheLine {
+  int64_t number;
+  Mask sectors;  // a bit for each of its four
+};
+
 // In order of their numbers.
 template <size_t Capacity>
 class Sectors {  // NOLINT(cppcoreguidelines-pro-type-member-init): only `count_` are ever read
@@ -37,6 +42,17 @@ class Sectors {  // NOLINT(cppcoreguidelines-pro-type-member-init): only `count_
   const Sector* end() const { return all_.data() + count_; }
   int count() const { return count_; }
 
+  // Returns how many there are.
+  int list_lines(std::array<CacheLine, Capacity>& lines) const {
+    int count = 0;
+    for (const Sector& sector : *this) {
+      if (count == 0 || lines[count - 1].number != sector.number >> 2U)
+        lines[count++] = {sector.number >> 2U, 0};
+      lines[count - 1].sectors |= lane_bit(static_cast<int>(sector.number & 3));
+    }
+    return count;
+  }
+
  private:
   std::array<Sector, Capacity> all_;
   int count_ = 0;
@@ -46,6 +62,7 @@ class Sectors {  // NOLINT(cppcoreguidelines-pro-type-member-init): only `count_
 struct GlobalRequestCost {
   Sectors<kLanes> sectors;
   int bytes = 0;
+  std::array<CacheLine, kLanes> line_list;
   int lines = 0;
   int partial_sectors = 0;
   int wavefronts = 0;
@@ -54,11 +71,11 @@ struct GlobalRequestCost {
   void add_up() {
     constexpr uint64_t kLowestOfEachByte = 0x0101010101010101;
     std::array<uint64_t, 4> depths{};  // a byte for each bank, in each quarter of a line
-    bytes = lines = partial_sectors = 0;
+    bytes = partial_sectors = 0;
+    lines = sectors.list_lines(line_list);
     for (const Sector& sector : sectors) {
       bytes += lane_count(sector.bytes);
-      lines +=
-          &sector == sectors.begin() || sector.number >> 2U != (&sector - 1)->number >> 2U ? 1 : 0;
+
       partial_sectors += sector.bytes != ~0U ? 1 : 0;
       uint64_t words = sector.bytes | sector.bytes >> 2U;
       words |= words >> 1U;

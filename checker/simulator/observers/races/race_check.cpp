@@ -12,8 +12,10 @@ class AccessNumbers {
   explicit AccessNumbers(AccessTable& accesses) : accesses_(accesses) {}
 
   uint32_t number_for(Warp& warp, const Op& op) {
-    const Moment now = warp.block().ordering().now(0);
-    const Site site = warp.site_of(op);
+    return number_for(warp, op, warp.site_of(op), warp.block().ordering().now(0));
+  }
+
+  uint32_t number_for(const Warp& warp, const Op& op, Site site, const Moment& now) {
     // The same op in another warp, or after a synchronization, takes the place of the last.
     Recent& recent = recent_[bit_cast<uintptr_t>(&op) / sizeof op % recent_.size()];
     uint32_t& number = recent.number;
@@ -93,8 +95,8 @@ class RaceCheck : public Observer {
 
   void on_block_barrier() override {
     constexpr AccessId kRewindAt = 1 << 22;  // keeps the table of accesses in the host's cache
-    deferred_.clear();
-    extents_.assign(block_.program().shared_arrays.size(), {});
+    forget_deferred();
+    std::fill(extents_.begin(), extents_.end(), Extents());
     shared_floor_ = shared_source_.floor();
     if (shared_floor_ < kRewindAt) return;
     for (ShadowPage& page : shared_pages_) page.clear();
@@ -129,25 +131,38 @@ class RaceCheck : public Observer {
   };
   using Extents = std::array<Extent, 3>;  // by AccessType, since the last barrier
 
-  struct Deferred {  // NOLINT(cppcoreguidelines-pro-type-member-init): defer() sets every field
-    Deferred() {}    // NOLINT(modernize-use-equals-default): that would zero it first
-
+  struct Deferred {
     Warp* warp;
     const Op* op;
     Region* region;
+    uint32_t address;  // of its first lane
+    uint32_t pattern;  // an index into `deferred_patterns_`
+    Site site;
+    uint32_t time;
     AccessType type;
-    int size;
-    Mask lanes;
-    uint32_t number;
-    PerLane<uint32_t> address;
   };
+
+  uint32_t keep(const AddressPattern& pattern) {
+    uint32_t& index = kept_at_[pattern.serial % kept_at_.size()];
+    if (index >= deferred_patterns_.size() || deferred_patterns_[index].serial != pattern.serial) {
+      index = static_cast<uint32_t>(deferred_patterns_.size());
+      deferred_patterns_.push_back(pattern);
+    }
+    return index;
+  }
+
+  void forget_deferred() {
+    constexpr size_t kWorthKeeping = 64;
+    deferred_.clear();
+    if (deferred_patterns_.size() > kWorthKeeping) deferred_patterns_.clear();
+  }
 
   // Between two barriers, most of shared memory is only read, or only updated by atomics, and so
   // cannot race. Such accesses are only listed, and judged if one of another type does come.
   void on_shared(Warp& warp, const Access& access) {
     constexpr size_t kMostDeferred = 8192;
     const Request& request = access.request;
-    const uint32_t number = shared_source_.number_for(warp, *request.op);
+
     const uint64_t first = access.first_offset();
     const Extent own{first + access.pattern.lowest, first + access.pattern.highest + request.size};
     Extents& extents = extents_[(access.region.base >> kSharedStretchBits) - 1];
@@ -161,27 +176,28 @@ class RaceCheck : public Observer {
     // The op of a read by printf does not outlast the call.
     if (meets_another_type || request.type == AccessType::Write ||
         request.op->unit != Unit::Memory) {
-      check_shared(warp, access, number);
+      check_shared(warp, access, shared_source_.number_for(warp, *request.op));
       return;
     }
-    Deferred& later = deferred_.emplace_back();
-    std::tie(later.warp, later.op, later.region) = std::tuple(&warp, request.op, &access.region);
-    std::tie(later.type, later.size, later.lanes, later.number) =
-        std::tie(request.type, request.size, access.lanes, number);
-    for (int lane = 0; lane < kLanes; ++lane) later.address[lane] = request.address[lane];
+    deferred_.push_back({&warp, request.op, &access.region,
+                         static_cast<uint32_t>(access.region.base + first), keep(access.pattern),
+                         warp.site_of(*request.op), block_.ordering().now(0).time, request.type});
   }
 
   void catch_up() {
     for (const Deferred& one : deferred_) {
+      const AddressPattern& pattern = deferred_patterns_[one.pattern];
       Request request;  // NOLINT(cppcoreguidelines-pro-type-member-init): all set here
       std::tie(request.op, request.type, request.size, request.lanes) =
-          std::tie(one.op, one.type, one.size, one.lanes);
+          std::tie(one.op, one.type, pattern.size, pattern.lanes);
       request.space = Space::Shared;
-      std::copy(one.address.begin(), one.address.end(), request.address.begin());
-      const AddressPattern& pattern = own_patterns_.find(request.address, one.lanes, one.size);
-      check_shared(*one.warp, {request, *one.region, one.lanes, pattern}, one.number);
+      for (int lane = 0; lane < kLanes; ++lane)
+        request.address[lane] = one.address + pattern.distance[lane];
+      const Moment then{static_cast<uint32_t>(block_.index()), one.time};
+      check_shared(*one.warp, {request, *one.region, pattern.lanes, pattern},
+                   shared_source_.number_for(*one.warp, *one.op, one.site, then));
     }
-    deferred_.clear();
+    forget_deferred();
   }
 
   // Calls work(offset, first lane, count) for each run of contiguous lanes within one page.
@@ -292,9 +308,10 @@ class RaceCheck : public Observer {
   AccessNumbers shared_source_;
   std::vector<ShadowPage> shared_pages_;
   AccessId shared_floor_ = 1;
-  std::vector<Extents> extents_;  // for each shared array
+  std::vector<Extents> extents_ = std::vector<Extents>(block_.program().shared_arrays.size());
   std::vector<Deferred> deferred_;
-  PatternCache own_patterns_;  // the block's cache holds the pattern of the access at hand
+  std::vector<AddressPattern> deferred_patterns_;
+  std::array<uint32_t, 64> kept_at_{};  // by serial: where a pattern may be among those
   Signals signals_;
   RecentStores recent_stores_;
   std::array<uint64_t, 16> furthest_{};

@@ -116,16 +116,17 @@ void RaceDetector::plain_write(ShadowPage& page, size_t cell, uint64_t byte) {
 // first: one by these very threads, or one before a barrier. A lane has 1 << shift cells.
 bool RaceDetector::are_all_before(const AccessId* records, unsigned cells, unsigned shift,
                                   int first) const {
-  if (records == nullptr) return true;
-  AccessId newest = 0;
-  AccessId differences = 0;
   const AccessId start = records[0];
-  for (unsigned i = 0; i < cells; ++i) {
-    newest = std::max(newest, records[i]);
-    differences |= records[i] ^ (start + (i >> shift));
+  const AccessId floor = floor_;
+  AccessId recent = 0;
+  AccessId differences = 0;
+  for (int i = 0; i < static_cast<int>(cells); ++i) {
+    recent |= records[i] >= floor ? 1 : 0;
+    differences |= records[i] ^ (start + (i >> static_cast<int>(shift)));
   }
-  if (newest < floor_) return true;
-  if (differences != 0 || start < floor_ || newest / kLanes != start / kLanes) return false;
+  if (recent == 0) return true;
+  if (differences != 0 || start < floor || records[cells - 1] / kLanes != start / kLanes)
+    return false;
   return order_.precedes_whole_run(moment_of(start), warp_.thread(first));
 }
 
@@ -137,17 +138,18 @@ bool RaceDetector::check(ShadowPage& page, uint64_t offset, int first, int count
   const unsigned cells = static_cast<unsigned>(count) << shift;
   const auto is_settled = [&](Role role) {
     const AccessId* records = page.records(role);
-    return are_all_before(records != nullptr ? records + cell : nullptr, cells, shift, first);
+    return records == nullptr || are_all_before(records + cell, cells, shift, first);
   };
   // Nearly always no record needs a closer look, and the whole run's are replaced at once.
   const bool reads = request.type == AccessType::Read;
-  if (count > 1 && !request.op->strong && is_settled(ShadowPage::Write) &&
-      is_settled(ShadowPage::Read) && (reads || is_settled(ShadowPage::OtherRead)) &&
-      is_settled(ShadowPage::Strong) && is_settled(ShadowPage::OtherStrong)) {
+  if (!request.op->strong && is_settled(ShadowPage::Write) && is_settled(ShadowPage::Read) &&
+      (reads || is_settled(ShadowPage::OtherRead)) && is_settled(ShadowPage::Strong) &&
+      is_settled(ShadowPage::OtherStrong)) {
     AccessId* const records = page.ensure(reads ? ShadowPage::Read : ShadowPage::Write) + cell;
     const bool fresh = !reads && (records[0] == 0 || records[cells - 1] == 0);
     const AccessId own = number_ * kLanes + first;
-    for (unsigned i = 0; i < cells; ++i) records[i] = own + (i >> shift);
+    for (int i = 0; i < static_cast<int>(cells); ++i)
+      records[i] = own + (i >> static_cast<int>(shift));
     checked_ |= kAllLanes >> (kLanes - count) << first;
     return fresh;
   }
@@ -203,6 +205,9 @@ finding::Race::Reason RaceDetector::reason_for(AccessId record) const {
   if (op.strong && earlier.strong && earlier.block != warp_.block().index() &&
       (op.scope == Scope::Block || earlier.block_scope))
     return Reason::BlockScopedAtomic;
+  if (warp_.block().shape().cooperative != 0 && warp_.block().program().uses_grid_barrier &&
+      earlier.block != warp_.block().index())
+    return Reason::MissingGridBarrier;
   const Signals::Link link = signals_.link_to(moment_of(record), warp_);
   const bool one_is_atomic = (op.form == Form::Atomic) != earlier.is_atomic;
   if (link == Signals::Link::Lock && !one_is_atomic) return Reason::LockWithoutFence;

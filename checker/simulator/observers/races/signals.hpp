@@ -22,9 +22,12 @@ class Signals {
       for (const int writer : {warp.index(), kWholeBlock})
         block.launch().releases().signals().insert(key(address, block.index(), writer));
     }
-    Read& last = reads_[next_ % reads_.size()];
-    if (op.result_used && (last.address != address || last.warp != warp.index()))
-      reads_[++next_ % reads_.size()] = {address, warp.index(), op.may_lock};
+    const Read& last = reads_[next_ % reads_.size()];
+    if (!op.result_used) return;
+    if (last.address != address || last.warp != warp.index()) ++next_;
+    const uint8_t* word = access.region.data + access.first_offset();
+    const bool is_free = std::count(word, word + op.size, 0) == op.size;
+    reads_[next_ % reads_.size()] = {address, warp.index(), op.may_lock && is_free};
   }
 
   // Whether the warp's block lately read a word that the earlier thread's block or warp wrote.
@@ -36,7 +39,7 @@ class Signals {
     for (const Read& read : reads_) {
       if (read.address == 0 || (same_block && read.warp != warp.index())) continue;
       if (block.launch().releases().signals().count(key(read.address, earlier.block, writer)) > 0)
-        link = std::max(link, read.may_lock ? Link::Lock : Link::Flag);
+        link = std::max(link, read.took_lock ? Link::Lock : Link::Flag);
     }
     return link == Link::Flag && writer == warp.index() ? Link::None : link;
   }
@@ -47,7 +50,7 @@ class Signals {
   struct Read {
     uint64_t address = 0;
     int warp = 0;
-    bool may_lock = false;
+    bool took_lock = false;
   };
 
   static uint64_t key(uint64_t address, uint64_t block, int warp) {

@@ -10,9 +10,11 @@ class TouchObserver : public Observer {
   TouchObserver(TouchRecorder::Table& table, TouchRecorder::Reads reads)
       : table_(table), reads_(reads) {}
 
+  bool watches(Space space) const override { return space == Space::Global; }
+
   void on_access(Warp& warp, const Access& access) override {
     Region& region = access.region;
-    if (region.kind == Region::Kind::Shared) return;
+
     const Op& op = *access.request.op;
     const AccessType type = access.request.type;
     // Volatile accesses and those of system scope are meant to be seen while the kernel runs.

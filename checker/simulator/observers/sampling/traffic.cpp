@@ -13,6 +13,8 @@ class TrafficObserver : public Observer {
  public:
   TrafficObserver(Block& block, SampleTraffic::Table& table) : block_(block), table_(table) {}
 
+  bool watches(Space space) const override { return space == Space::Global; }
+
   void on_block_end() override { table_.work += block_.work(); }
 
   void on_fetch(Warp& /*warp*/, const Fetch& fetch, Region& memory) override {
@@ -21,7 +23,7 @@ class TrafficObserver : public Observer {
 
   void on_access(Warp& /*warp*/, const Access& access) override {
     constexpr size_t kMostRanges = 1 << 18;
-    if (access.region.kind == Region::Kind::Shared) return;
+
     SampleTraffic::OfRegion& traffic = table_.regions[&access.region];
     const int size = access.request.size;
     if (access.request.type == AccessType::Read) {
