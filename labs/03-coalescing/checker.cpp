@@ -26,7 +26,7 @@ std::vector<Case> cases(Random& random) {
   const Shape shapes[] = {{1, 1, 1},   {2, 3, 4},   {37, 1, 1},  {1, 37, 1},  {1, 1, 37},
                           {7, 9, 5},   {15, 17, 3}, {17, 3, 15}, {3, 16, 17}, {31, 33, 2},
                           {33, 2, 31}, {2, 31, 33}, {64, 4, 4},  {255, 2, 1}, {257, 1, 2},
-                          {2, 67, 1}, {1, 2, 35}, {518, 2, 2}, {67, 35, 5}};
+                          {2, 67, 1},  {1, 2, 35},  {518, 2, 2}, {67, 35, 5}};
   std::vector<Case> all;
   for (const Shape shape : shapes) all.push_back(make_case(shape, true, 255, random));
   all.push_back(make_case({21, 20, 19}, false, 255, random));

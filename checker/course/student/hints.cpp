@@ -8,14 +8,23 @@
 namespace warplab {
 namespace {
 
+// A slip in the arithmetic shows only for some values, which a later launch may be the first to
+// get.
+bool is_arithmetic(const ErrorPattern& pattern) {
+  return pattern.kind == ErrorPattern::Kind::WrappedPast255 ||
+         pattern.kind == ErrorPattern::Kind::Rounding;
+}
+
 // The keys of the topics that would fit, the most specific first.
 std::vector<std::string> keys_for(const CheckResult& result) {
   if (!result.findings.empty()) {
     const Finding& first = result.findings[0];
     if (result.fails_only_when_large) return {"large sizes", name_of(first.kind)};
-    if (result.fails_only_when_repeated) return {"repeated launches", name_of(first.kind)};
     const auto* wrong = std::get_if<finding::WrongOutput>(&first.details);
-    if (wrong == nullptr || wrong->patterns.empty()) return {name_of(first.kind)};
+    const bool has_pattern = wrong != nullptr && !wrong->patterns.empty();
+    if (result.fails_only_when_repeated && !(has_pattern && is_arithmetic(wrong->patterns[0])))
+      return {"repeated launches", name_of(first.kind)};
+    if (!has_pattern) return {name_of(first.kind)};
     return {name_of(wrong->patterns[0].kind), name_of(first.kind)};
   }
   if (result.verdict != Verdict::Correct) return {name_of(result.verdict)};

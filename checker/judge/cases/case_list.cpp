@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "judge/cases/dataset.hpp"
 #include "support/error.hpp"
 
 namespace warplab {
@@ -61,7 +62,8 @@ std::vector<Case> largest_cases(const Lab& lab) {
 bool is_quick_to_sample(const Case& spec) {
   constexpr size_t kMostValues = 1 << 23;
   return std::all_of(spec.buffers.begin(), spec.buffers.end(), [](const Buffer& buffer) {
-    const size_t rows = std::min(buffer.shape.rows(), buffer.positional ? INT_MAX : 64);
+    const size_t rows =
+        std::min(buffer.shape.rows(), buffer.positional ? INT_MAX : Dataset::kSampledRows);
     return buffer.role != Role::Input || rows * buffer.row_values() <= kMostValues;
   });
 }

@@ -12,9 +12,6 @@ namespace {
 constexpr int kCacheLine = 128;
 constexpr size_t kWorthThreads = 1 << 20;
 
-// It is prime, so that a row's number that has lost its high bits gives another row.
-constexpr int kSampledRows = 67;
-
 void fill_row(const Buffer& buffer, int index, uint8_t* row, Random random) {
   for (int x = 0; x < buffer.shape.width; ++x) {
     for (int channel = 0; channel < buffer.channels; ++channel)

@@ -19,6 +19,9 @@ class Dataset {
 
   // Each shift from 0 to this gives different inputs: the rows from that one on.
   static constexpr int kSpareRows = 64;
+  // The rows that a sample makes. It is prime, so that a row's number that has lost its high bits
+  // gives another row.
+  static constexpr int kSampledRows = 67;
 
   Dataset(Case spec, Random random, Layout layout);
 

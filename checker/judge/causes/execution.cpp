@@ -154,7 +154,7 @@ void tail_wave(WhatIf& what_if) {
 bool is_unequal(const WhatIf& what_if) {
   const LaunchProfile& launch = what_if.launch;
   LaunchProfile even = launch;
-  even.busiest_block = even.busiest_warp = even.most_waits = 1;
+  even.busiest_block = even.busiest_warp = 1;
   return std::max(launch.busiest_warp, launch.busiest_block) >= kUnequal &&
          what_if.before.time_us >=
              1.2 * estimate(even, what_if.device).time_us + what_if.device.launch_us;
@@ -163,10 +163,10 @@ bool is_unequal(const WhatIf& what_if) {
 void imbalance(WhatIf& what_if) {
   if (!is_unequal(what_if)) return;
   LaunchProfile& launch = what_if.launch;
-  what_if.blame(
-      what_if.line_with_most(launch.most_waits >= kUnequal ? &C::round_trips : &C::chain_cycles), 1,
-      cause::Imbalance{std::max(launch.busiest_warp, launch.busiest_block)});
-  launch.busiest_block = launch.busiest_warp = launch.most_waits = 1;
+  what_if.blame(what_if.line_with_most(launch.longest_warp.round_trips > 4 ? &C::round_trips
+                                                                           : &C::chain_cycles),
+                1, cause::Imbalance{std::max(launch.busiest_warp, launch.busiest_block)});
+  launch.busiest_block = launch.busiest_warp = 1;
 }
 
 void serial_loads(WhatIf& what_if) {

@@ -88,15 +88,15 @@ fs::path cache_of(const Confinement* sandbox) {
 
 std::vector<std::string> simulator_flags() {
   // The simulator runs the PTX, and reads each kernel's register count from the machine code. The
-  // host flags let it find the line of a failed call.
-  return {
-      "-c",
-      "-O2",
-      "-lineinfo",
-      "--no-compress",
-      "-gencode=arch=compute_90,code=[compute_90,sm_90]",
-      "--extended-lambda",
-      "-Xcompiler=-fPIC,-g1,-fno-optimize-sibling-calls,-fno-crossjumping,-fno-tree-tail-merge"};
+  // host flags let it find the line of a failed call, or of a load that races.
+  return {"-c",
+          "-O2",
+          "-lineinfo",
+          "--no-compress",
+          "-gencode=arch=compute_90,code=[compute_90,sm_90]",
+          "--extended-lambda",
+          "-Xcompiler=-fPIC,-g1,-fno-optimize-sibling-calls,-fno-crossjumping,-fno-tree-tail-merge,"
+          "-fno-tree-ter"};
 }
 
 std::vector<std::string> debug_ptx_flags() {

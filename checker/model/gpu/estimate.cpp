@@ -15,7 +15,9 @@ constexpr double kL2LoadShare = 0.4;   // of the probe's cost, as neighbouring b
 constexpr double kTagCycles = 0.3;     // of a global request, on top of its wavefronts
 constexpr double kBlockStartCycles = 800;
 constexpr double kChainStretch = 1.6;
-constexpr double kCyclesToIssue = 1.75;  // for one warp by itself
+constexpr double kCyclesToIssue = 1.75;    // for one warp by itself
+constexpr double kCyclesPerSector = 4;     // likewise
+constexpr double kLongWarpFromDram = 0.5;  // the share of its trips
 constexpr double kQueueing = 0.33;
 
 constexpr double kSchedulers = 4;
@@ -68,18 +70,12 @@ double issue_cycles(const Counters& c, const DeviceProfile& device) {
        c.constant_replays * device.constant_cycles});
 }
 
-// From a block's start to its end, with nothing else in its way. The first wave finds L2 cold.
-// `work` and `waits` are its longest warp's, over the usual block's.
-double block_cycles(const LaunchProfile& launch, const Counters& c, double waves,
-                    const DeviceProfile& device, double work = 1, double waits = 1) {
-  const double from_dram =
-      std::clamp(launch.dram_read_bytes / 32 / std::max(c.l2_load_sectors, 1.0), 1 / waves, 1.0);
+// From a warp's start to its end, with nothing else in its way.
+double warp_cycles(const WarpChain& warp, double from_dram, const DeviceProfile& device) {
   const double trip =
       from_dram * device.dram_latency_cycles + (1 - from_dram) * device.l2_latency_cycles;
-  return kBlockStartCycles + (waits * c.round_trips * trip +
-                              work * (kChainStretch * c.chain_cycles +
-                                      kCyclesToIssue * c.instructions / launch.warps_per_block())) /
-                                 launch.blocks();
+  return kBlockStartCycles + warp.round_trips * trip + kChainStretch * warp.cycles +
+         kCyclesToIssue * warp.instructions + kCyclesPerSector * warp.l2_sectors;
 }
 
 }  // namespace
@@ -123,14 +119,19 @@ Estimate estimate(const LaunchProfile& launch, const DeviceProfile& device) {
   const double atomics = launch.atomic_turns / device.atomics_per_us;
   const double block_rate = launch.blocks() / device.blocks_per_us;
   const double busy = soft_maximum({l2, l1, issue, texture}, kChipOverlap);
-  const double usual = block_cycles(launch, c, waves, device) * waves / device.clock_mhz +
-                       kQueueing * busy / resident;
+  const WarpChain usual{c.instructions / launch.warps_per_block() / launch.blocks(),
+                        c.round_trips / launch.blocks(), c.chain_cycles / launch.blocks()};
+  // The first wave finds L2 cold.
+  const double from_dram =
+      std::clamp(launch.dram_read_bytes / 32 / std::max(c.l2_load_sectors, 1.0), 1 / waves, 1.0);
+  double latency = warp_cycles(usual, from_dram, device) * waves / device.clock_mhz +
+                   kQueueing * busy / resident;
   // The launch cannot end before its longest warp does, or its busiest block.
-  const double longest =
-      std::max(block_cycles(launch, c, waves, device, launch.busiest_warp, launch.most_waits) /
-                   device.clock_mhz,
-               launch.busiest_block >= kUnequal ? busy / own_blocks * launch.busiest_block : 0);
-  const double latency = std::max(usual, longest);
+  if (launch.busiest_warp >= kUnequal)
+    latency = std::max(
+        latency, warp_cycles(launch.longest_warp, kLongWarpFromDram, device) / device.clock_mhz);
+  if (launch.busiest_block >= kUnequal)
+    latency = std::max(latency, busy / own_blocks * launch.busiest_block);
 
   const double chip = soft_maximum({busy, latency}, kChipOverlap);
   return {device.launch_us + soft_maximum({chip, dram, block_rate, atomics}, kOuterOverlap),

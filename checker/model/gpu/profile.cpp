@@ -26,8 +26,7 @@ void LaunchProfile::absorb(const LaunchProfile& other) {
   for (double LaunchProfile::* mean :
        {&LaunchProfile::blocks_run, &LaunchProfile::dram_read_bytes,
         &LaunchProfile::dram_write_bytes, &LaunchProfile::atomic_lines,
-        &LaunchProfile::busiest_block, &LaunchProfile::busiest_warp, &LaunchProfile::most_waits,
-        &LaunchProfile::atomic_turns})
+        &LaunchProfile::busiest_block, &LaunchProfile::busiest_warp, &LaunchProfile::atomic_turns})
     this->*mean += theirs * (other.*mean - this->*mean);
   for (LineProfile& line : lines) line.counters = Counters().add(line.counters, 1 - theirs);
   for (const LineProfile& line : other.lines) {

@@ -55,6 +55,14 @@ struct DeletedLoad {
   ArrayName array;
 };
 
+// What one warp does from its start to its end.
+struct WarpChain {
+  double instructions = 0;
+  double round_trips = 0;
+  double cycles = 0;  // of its longest chain of other work
+  double l2_sectors = 0;
+};
+
 struct LaunchProfile {
   std::string kernel;
   std::array<uint32_t, 3> grid{1, 1, 1};
@@ -68,11 +76,10 @@ struct LaunchProfile {
   double atomic_lines = 0;         // of 128 bytes, over which the global atomics are spread
   std::vector<LineProfile> lines;  // in order
   std::vector<DeletedLoad> deleted_loads;
-  // How many times the average's work the busiest block and the busiest warp do, and how many times
-  // the average warp's waits for memory that warp makes.
+  // How many times the average's work the busiest block and the busiest warp do.
   double busiest_block = 1;
   double busiest_warp = 1;
-  double most_waits = 1;
+  WarpChain longest_warp;
   double atomic_turns =
       0;  // at the busiest slice of L2, counted in additions of floats to one address
   int spilled_bytes = 0;  // per thread

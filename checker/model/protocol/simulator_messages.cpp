@@ -113,10 +113,11 @@ void from_json(const Json& json, Counters& counters) {
 }
 WARPLAB_JSON_FIELDS(WarpSample, kind, cost, block, warp, lanes, taken, size, offsets, array, pitch)
 WARPLAB_JSON_FIELDS(LineProfile, file, line, counters, samples)
+WARPLAB_JSON_FIELDS(WarpChain, instructions, round_trips, cycles, l2_sectors)
 WARPLAB_JSON_FIELDS(DeletedLoad, file, line, array)
 WARPLAB_JSON_FIELDS(LaunchProfile, kernel, grid, block, registers, shared_bytes, local_bytes,
                     blocks_run, dram_read_bytes, dram_write_bytes, atomic_lines, lines,
-                    deleted_loads, busiest_block, busiest_warp, most_waits, atomic_turns,
+                    deleted_loads, busiest_block, busiest_warp, longest_warp, atomic_turns,
                     spilled_bytes, launches, summed)
 
 std::string encode_message(const SimulatorMessage& message) { return dump_line(message); }

@@ -145,6 +145,7 @@ class Launch {
   Findings& findings() { return findings_; }
   const Findings& findings() const { return findings_; }
   uint64_t blocks_run() const { return next_; }
+  bool is_sample() const { return !sample_.empty(); }
   bool parallel() const { return parallel_; }
 
   // Call before anything whose effect depends on the order of blocks.

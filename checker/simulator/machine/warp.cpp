@@ -78,6 +78,7 @@ void Warp::start() {
   alive_ = threads >= kLanes ? kAllLanes : lane_bit(threads) - 1;
   paths_.clear();
   frames_.clear();
+  loop_turns_.clear();
   pending_copies_.clear();
   ops_run_ = poll_ = clock_reads_ = clock_skew_ = 0;
   garbage_.reset();
@@ -176,6 +177,9 @@ inline bool Warp::branch(const Op& op, uint32_t pc) {
   path.pc = op.target;
   if (op.target > pc) return true;
 
+  auto loop = loop_turns_.rbegin();
+  while (loop != loop_turns_.rend() && loop->first != pc) ++loop;
+  ++(loop != loop_turns_.rend() ? *loop : loop_turns_.emplace_back(pc, 0)).second;
   block_.spend(*this, op, pc - op.target + 1);
   if (const uint64_t seen = std::exchange(poll_, 0); seen != 0) {
     if (std::exchange(path.last_poll, seen) == seen) path.state = State::Spinning;

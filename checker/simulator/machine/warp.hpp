@@ -116,7 +116,10 @@ class Warp {
       if (path.state == Path::State::Spinning) path.state = Path::State::Ready;
     }
   }
-  uint64_t ops_run() const { return ops_run_; }  // since it started
+  // Since it started. A loop is known by the index of its last op.
+  using LoopTurns = std::vector<std::pair<uint32_t, uint64_t>>;
+  uint64_t ops_run() const { return ops_run_; }
+  const LoopTurns& loop_turns() const { return loop_turns_; }
 
   LocalMemory& local() { return local_; }
   GarbageTracker& garbage() { return garbage_; }
@@ -183,6 +186,7 @@ class Warp {
   int frame_ = 0;
   int turns_left_ = 0;
   uint64_t ops_run_ = 0;
+  LoopTurns loop_turns_;
   uint64_t poll_ = 0;
   uint64_t clock_reads_ = 0;
   uint64_t clock_skew_ = 0;

@@ -57,9 +57,9 @@ __global__ void one_grid_barrier(int* x, bool fixed) {
   const auto grid = cooperative_groups::this_grid();
   for (int round = 0; round < 3; ++round) {
     const int next = x[(blockIdx.x + 1) % gridDim.x];  // finding: race
-    if (fixed) grid.sync();
-    x[blockIdx.x] = next + 1;  // finding: race
-    grid.sync();               // finding: invalid-launch
+    if (fixed) grid.sync();                            // finding: invalid-launch
+    x[blockIdx.x] = next + 1;                          // finding: race
+    grid.sync();
   }
 }
 

@@ -181,10 +181,10 @@ void pipeline(Obstacle obstacle) {
   const std::array streams{new_stream(), new_stream()};
   for (size_t i = 0; i < 8; ++i, x += kChunk, host += kChunk) {
     cudaStream_t stream = streams[i % 2];
-    cudaStream_t of_kernel = obstacle == Obstacle::DefaultStream ? nullptr : stream;
+    cudaStream_t of_the_rest = obstacle == Obstacle::DefaultStream ? nullptr : stream;
     cudaMemcpyAsync(x, host, kChunkBytes, cudaMemcpyHostToDevice, stream);
-    fill<<<64, 256, 0, of_kernel>>>(x);  // cause: serialized-streams
-    cudaMemcpyAsync(host, x, kChunkBytes, cudaMemcpyDeviceToHost, stream);
+    fill<<<64, 256, 0, of_the_rest>>>(x);  // cause: serialized-streams
+    cudaMemcpyAsync(host, x, kChunkBytes, cudaMemcpyDeviceToHost, of_the_rest);
     if (obstacle == Obstacle::Wait) cudaDeviceSynchronize();  // cause: serialized-streams
   }
 }

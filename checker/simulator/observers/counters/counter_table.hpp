@@ -10,24 +10,24 @@
 
 namespace warplab::sim {
 
-// How evenly the work is shared. A wait is a request that goes past the L1 cache.
+// How evenly the work is shared.
 struct WorkSpread {
   uint64_t ops = 0;
-  uint64_t waits = 0;
+  uint64_t first_warp_ops = 0;  // of each block
   uint64_t most_block_ops = 0;
   uint64_t most_warp_ops = 0;
-  uint64_t most_warp_waits = 0;
-  uint64_t first_warp_ops = 0;  // of each block
-  uint64_t first_warp_waits = 0;
+  Warp::LoopTurns longest_warp;
+  double longest_warps_sectors = 0;  // that it loads from L2
 
+  void add_warp(uint64_t its_ops, const Warp::LoopTurns& turns, double sectors) {
+    auto longest = std::tie(most_warp_ops, longest_warp, longest_warps_sectors);
+    if (std::tie(its_ops, turns, sectors) > longest) longest = std::tie(its_ops, turns, sectors);
+  }
   void add(const WorkSpread& other) {
     ops += other.ops;
-    waits += other.waits;
     first_warp_ops += other.first_warp_ops;
-    first_warp_waits += other.first_warp_waits;
     most_block_ops = std::max(most_block_ops, other.most_block_ops);
-    most_warp_ops = std::max(most_warp_ops, other.most_warp_ops);
-    most_warp_waits = std::max(most_warp_waits, other.most_warp_waits);
+    add_warp(other.most_warp_ops, other.longest_warp, other.longest_warps_sectors);
   }
 };
 
@@ -85,7 +85,7 @@ struct CounterTable {
   std::vector<double> waits;  // for each op: its requests that went past the L1 cache
   Site kernel_site;
   WorkSpread spread;
-  AtomicSteps atomic_steps;
+  std::map<uint64_t, AtomicSteps> atomic_steps;  // for each wave of blocks
 };
 
 // Which parts of global memory a launch touched.
@@ -112,6 +112,9 @@ void count_instructions(const Program& program, const std::vector<OpCount>& op_c
 int spilled_bytes(const Program& program, const ptx::Resources& resources);
 void count_spills(const Program& program, const ptx::Resources& resources,
                   const std::vector<OpCount>& op_counts, CounterTable& table);
+// The instructions and the chain of the longest warp, in the counters of those names.
+Counters longest_warp_chain(const Program& program, const std::vector<OpCount>& op_counts,
+                            const CounterTable& table);
 void count_latency(const Launch& launch, const std::vector<OpCount>& op_counts,
                    CounterTable& table);
 

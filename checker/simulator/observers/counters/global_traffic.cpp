@@ -21,20 +21,18 @@ class GlobalCounter : public Observer {
     ++epoch_;
     idle_ = true;
     last_fetch_.clear();
-    waits_of_warp_ = {};
   }
 
   void on_block_end() override {
     table_.lines[table_.kernel_site].counters.idle_blocks += idle_ ? 1 : 0;
-    WorkSpread spread;
+    WorkSpread& spread = table_.spread;
+    uint64_t ops = 0;
     for (const Warp& warp : block_.warps()) {
-      const uint64_t waits = waits_of_warp_[warp.index()];
-      spread.add({warp.ops_run(), waits, 0, warp.ops_run(), waits});
+      ops += warp.ops_run();
+      spread.add_warp(warp.ops_run(), warp.loop_turns(),
+                      std::exchange(sectors_of_warp_[warp.index()], 0));
     }
-    spread.most_block_ops = spread.ops;
-    spread.first_warp_ops = block_.warps().front().ops_run();
-    spread.first_warp_waits = waits_of_warp_[0];
-    table_.spread.add(spread);
+    spread.add({ops, block_.warps().front().ops_run(), ops});
   }
 
   void on_access(Warp& warp, const Access& access) override {
@@ -66,6 +64,7 @@ class GlobalCounter : public Observer {
         misses = {std::round(missed * misses.sectors), std::round(missed * misses.lines)};
         counters.scattered_load_misses += std::round(l2_miss_rate(cost) * misses.sectors);
       }
+      sectors_of_warp_[warp.index()] += misses.sectors;
       counters.l2_load_sectors += misses.sectors;
       counters.l2_load_requests += misses.lines;
     } else {
@@ -198,13 +197,8 @@ class GlobalCounter : public Observer {
         entry.readers[sector] |= own_warp & wanted;
       }
     }
-    if (has_read_all == 0) note_wait(warp, op);
+    if (has_read_all == 0) ++table_.waits_at(warp, op);
     return {static_cast<double>(missed_sectors), static_cast<double>(missed_lines)};
-  }
-
-  void note_wait(Warp& warp, const Op& op) {
-    ++table_.waits_at(warp, op);
-    ++waits_of_warp_[warp.index()];
   }
 
   // Floats take turns at an address. The assembler combines a warp's integers first.
@@ -212,7 +206,7 @@ class GlobalCounter : public Observer {
     const Op& op = *access.request.op;
     Counters& counters = table_.line(warp, op).counters;
     ++counters.atomic_requests;
-    note_wait(warp, op);
+    ++table_.waits_at(warp, op);
     const bool combined = op.combines && cost.bytes == access.request.size;
     for (const Sector& sector : cost.sectors) {
       const int addresses = lane_count(sector.bytes) / access.request.size;
@@ -231,8 +225,13 @@ class GlobalCounter : public Observer {
     for_lanes(as_one_lane ? lane_bit(first_lane(access.lanes)) : access.lanes,
               [&](int lane) { offsets[count++] = access.offset(lane); });
     std::sort(offsets.begin(), offsets.begin() + count);
-    const uint64_t latency = access.request.op->combines && !as_one_lane ? 2 : 5;
-    AtomicSteps& steps = table_.atomic_steps;
+    const uint64_t latency = access.request.op->combines ? 2 : 5;
+    // Only blocks that run at the same time compete. A sample's blocks stand for all the others.
+    const Launch& launch = block_.launch();
+    const DeviceSpec& spec = block_.launch().device().spec;
+    const uint64_t wave = spec.multiprocessors * (spec.threads_per_multiprocessor /
+                                                  round_up(launch.shape().block.count(), kLanes));
+    AtomicSteps& steps = table_.atomic_steps[launch.is_sample() ? 0 : block_.index() / wave];
     for (size_t i = 0; i < count;) {
       const uint64_t sector = offsets[i] / kSectorBytes;
       uint64_t turns = 0;  // the most lanes with one address
@@ -298,7 +297,8 @@ class GlobalCounter : public Observer {
   ZeroedMemory cache_{sizeof(Cached) << kCacheBits};
   uint64_t last_page_number_ = ~uint64_t{0};
   FootprintPage* last_page_ = nullptr;
-  PerLane<uint64_t> waits_of_warp_{};
+  PerLane<double> sectors_of_warp_{};
+
   uint32_t epoch_ = 0;
   bool idle_ = true;
   std::map<int, Corner> last_fetch_;  // by warp

@@ -88,33 +88,61 @@ class Chain {
   Time end_;
 };
 
-}  // namespace
-
-void count_latency(const Launch& launch, const std::vector<OpCount>& op_counts,
-                   CounterTable& table) {
-  const Program& program = launch.program();
+// `runs` says how often the warp runs each op, and `counters_of` where a line's share goes.
+void follow_chain(const Program& program, const std::vector<OpCount>& op_counts,
+                  const std::vector<double>& waits, const std::function<double(size_t)>& runs,
+                  const std::function<Counters&(Site)>& counters_of) {
   const std::vector<bool> starts = stretch_starts(program.ops);
-  const auto warps = static_cast<double>(round_up(launch.shape().block.count(), kLanes)) / kLanes;
   Chain chain(program);
   Site site = program.kernel_site;
   double times = 0;
   const auto charge = [&](Time added) {
-    table.lines[site].counters.round_trips += times * added.trips;
-    table.lines[site].counters.chain_cycles += times * added.cycles;
+    counters_of(site).round_trips += times * added.trips;
+    counters_of(site).chain_cycles += times * added.cycles;
   };
   for (size_t i = 0; i < program.ops.size(); ++i) {
     const Op& op = program.ops[i];
     if (starts[i]) chain.start_stretch();
     if (op_counts[i].warps == 0) continue;
-    const auto runs = static_cast<double>(op_counts[i].warps);
-    // A block lasts as long as its busiest warp, which is usually the first.
-    const double own_times =
-        std::max(runs / warps, static_cast<double>(op_counts[i].by_first_warp)) / op.unrolled;
+    const double own_times = runs(i) / op.unrolled;
     if (own_times > 2 * times) charge(chain.drain());
     times = own_times;
     if (op.site != 0) site = op.site;
-    charge(chain.add(op, std::min(1.0, op.unrolled * table.waits[i] / runs)));
+    charge(chain.add(
+        op, std::min(1.0, op.unrolled * waits[i] / static_cast<double>(op_counts[i].warps))));
   }
+}
+
+}  // namespace
+
+void count_latency(const Launch& launch, const std::vector<OpCount>& op_counts,
+                   CounterTable& table) {
+  const auto warps = static_cast<double>(round_up(launch.shape().block.count(), kLanes)) / kLanes;
+  // A block lasts as long as its busiest warp, which is usually the first.
+  const auto runs = [&](size_t i) {
+    return std::max(static_cast<double>(op_counts[i].warps) / warps,
+                    static_cast<double>(op_counts[i].by_first_warp));
+  };
+  follow_chain(launch.program(), op_counts, table.waits, runs,
+               [&](Site site) -> Counters& { return table.lines[site].counters; });
+}
+
+Counters longest_warp_chain(const Program& program, const std::vector<OpCount>& op_counts,
+                            const CounterTable& table) {
+  std::vector<double> runs(program.ops.size(), 1);
+  for (const auto& [last, turns] : table.spread.longest_warp) {
+    for (size_t i = program.ops[last].target; i <= last; ++i)
+      runs[i] = std::max(runs[i], static_cast<double>(turns) + 1);
+  }
+  Counters sum;
+  for (size_t i = 0; i < runs.size(); ++i) {
+    runs[i] = std::min(runs[i], static_cast<double>(op_counts[i].warps));
+    if (program.ops[i].unit != Unit::None) sum.instructions += runs[i] * program.ops[i].weight;
+  }
+  follow_chain(
+      program, op_counts, table.waits, [&](size_t i) { return runs[i]; },
+      [&](Site /*site*/) -> Counters& { return sum; });
+  return sum;
 }
 
 }  // namespace warplab::sim

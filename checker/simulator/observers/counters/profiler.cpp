@@ -8,7 +8,7 @@ namespace {
 
 void absorb(CounterTable& all, const CounterTable& part) {
   all.spread.add(part.spread);
-  all.atomic_steps.add(part.atomic_steps);
+  for (const auto& [wave, steps] : part.atomic_steps) all.atomic_steps[wave].add(steps);
   for (size_t i = 0; i < all.waits.size(); ++i) all.waits[i] += part.waits[i];
   for (size_t site = 0; site < all.lines.size(); ++site) {
     CounterTable::Line& line = all.lines[site];
@@ -43,15 +43,11 @@ void measure_spread(LaunchProfile& profile, const WorkSpread& spread) {
   const auto times_the_usual = [&](uint64_t most, double sum) {
     return sum > 0 ? std::max(1.0, static_cast<double>(most) * profile.blocks_run / sum) : 1;
   };
-  const auto of_a_warp = [&](uint64_t all, uint64_t first) {
-    return std::max(static_cast<double>(all) / profile.warps_per_block(),
-                    static_cast<double>(first));
-  };
+
   profile.busiest_block = times_the_usual(spread.most_block_ops, static_cast<double>(spread.ops));
-  profile.busiest_warp =
-      times_the_usual(spread.most_warp_ops, of_a_warp(spread.ops, spread.first_warp_ops));
-  profile.most_waits =
-      times_the_usual(spread.most_warp_waits, of_a_warp(spread.waits, spread.first_warp_waits));
+  profile.busiest_warp = times_the_usual(
+      spread.most_warp_ops, std::max(static_cast<double>(spread.ops) / profile.warps_per_block(),
+                                     static_cast<double>(spread.first_warp_ops)));
 }
 
 double bytes_touched(const Footprint::Directory& directory, FootprintPage::Use use) {
@@ -125,7 +121,11 @@ LaunchProfile Profiler::finish(Launch& launch, const ptx::Resources& resources, 
             });
   measure_footprint(profile, profile.total().global_store_bytes);
   measure_spread(profile, all.spread);
-  profile.atomic_turns = all.atomic_steps.most_turns() * profile.blocks() / profile.blocks_run;
+  const Counters longest = longest_warp_chain(program, op_counts, all);
+  profile.longest_warp = {longest.instructions, longest.round_trips, longest.chain_cycles,
+                          all.spread.longest_warps_sectors};
+  for (const auto& [wave, steps] : all.atomic_steps)
+    profile.atomic_turns += steps.most_turns() * profile.blocks() / profile.blocks_run;
   profile.spilled_bytes = spilled_bytes(program, resources);
   return profile;
 }

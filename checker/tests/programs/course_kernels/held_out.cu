@@ -10,232 +10,195 @@ namespace wmma = nvcuda::wmma;
 constexpr int kCount = 1 << 22;
 constexpr int kBlocks = kCount / 256;
 
-__global__ void scale_and_add(const float* x, float* y, unsigned n) {
-  for (unsigned i = global_x(); i < n; i += gridDim.x * blockDim.x) y[i] += 2 * x[i];
+__global__ void add_vectors(const float4* a, const float4* b, float4* out) {
+  const float4 x = a[global_x()];
+  const float4 y = b[global_x()];
+  out[global_x()] = {x.x + y.x, x.y + y.y, x.z + y.z, x.w + y.w};
 }
 
-__global__ void dot_with_atomics(const float* x, float* total, int per_thread) {
+__global__ void sum_in_chunks(const float* in, float* out, int chunk) {
   float sum = 0;
-  for (int k = 0; k < per_thread; ++k) {
-    const float value = x[global_x() + k * gridDim.x * blockDim.x];
-    sum += value * value;
-  }
-  atomicAdd(total, sum);
+  for (int i = 0; i < chunk; ++i) sum += in[global_x() * chunk + i];
+  out[global_x()] = sum;
 }
 
-__global__ void largest_per_row(const int* in, int* out) {
-  atomicMax(&out[global_x() / 512], in[global_x()]);
+__global__ void smallest(const int* in, int* out, unsigned n) {
+  int least = INT32_MAX;
+  for (unsigned i = global_x(); i < n; i += gridDim.x * blockDim.x) least = min(least, in[i]);
+  for (int step = 16; step > 0; step /= 2) least = min(least, __shfl_down_sync(~0U, least, step));
+  if (threadIdx.x % 32 == 0) atomicMin(out, least);
 }
 
-__global__ void compact(const int* in, int* out, int* count) {
-  if (in[global_x()] < 100) out[atomicAdd(count, 1) % kCount] = global_x();
+__global__ void count_matches(const int* in, int* count) {
+  if (in[global_x()] % 3 == 0) atomicAdd(count, 1);
 }
 
-__global__ void count_letters(const unsigned char* text, unsigned* counts, int darkness) {
-  const unsigned char letter = text[global_x()];
-  atomicAdd(&counts[letter < darkness ? 0 : letter], 1);
+__global__ void sum_clusters(const int* cluster, const float* in, float* sums) {
+  atomicAdd(&sums[cluster[global_x()]], in[global_x()]);
 }
 
-__global__ void count_words_in_shared(const uint4* text, unsigned* counts) {
-  __shared__ unsigned own[256];
-  own[threadIdx.x] = 0;
+__global__ void count_in_copies(const int* bin, unsigned* counts) {
+  atomicAdd(&counts[blockIdx.x % 16 * 1024 + bin[global_x()]], 1);
+}
+
+__global__ void sum_block_in_shared(const float* in, float* out) {
+  __shared__ float sum;
+  if (threadIdx.x == 0) sum = 0;
   __syncthreads();
-  const uint4 words = text[global_x()];
-  for (const unsigned word : {words.x, words.y, words.z, words.w}) {
-    for (unsigned shift = 0; shift < 32; shift += 8) atomicAdd(&own[word >> shift & 255U], 1);
-  }
+  atomicAdd(&sum, in[global_x()]);
   __syncthreads();
-  atomicAdd(&counts[threadIdx.x], own[threadIdx.x]);
+  if (threadIdx.x == 0) out[blockIdx.x] = sum;
 }
 
-__global__ void scan_by_doubling(const int* in, int* out) {
+__global__ void scan_by_tree(const int* in, int* out) {
   __shared__ int sums[512];
   const unsigned t = threadIdx.x;
-  sums[t] = in[global_x()];
+  for (const unsigned i : {t, t + 256}) sums[i] = in[blockIdx.x * 512 + i];
   for (unsigned step = 1; step < 512; step *= 2) {
     __syncthreads();
-    const int before = t >= step ? sums[t - step] : 0;
+    const unsigned i = (t + 1) * 2 * step - 1;
+    if (i < 512) sums[i] += sums[i - step];
+  }
+  for (unsigned step = 128; step > 0; step /= 2) {
     __syncthreads();
-    sums[t] += before;
+    const unsigned i = (t + 1) * 2 * step - 1;
+    if (i + step < 512) sums[i + step] += sums[i];
   }
-  out[global_x()] = sums[t];
+  __syncthreads();
+  for (const unsigned i : {t, t + 256}) out[blockIdx.x * 512 + i] = sums[i];
 }
 
-__global__ void scan_by_shuffles(const int* in, int* out) {
-  int sum = in[global_x()];
-  for (unsigned step = 1; step < 32; step *= 2) {
-    const int before = __shfl_up_sync(~0U, sum, step);
-    if (threadIdx.x % 32 >= step) sum += before;
-  }
-  out[global_x()] = sum;
+__global__ void activate(const float* in, float* out, int layers) {
+  float x = in[global_x()] / 128 - 1;
+  for (int i = 0; i < layers; ++i) x = logf(1 + expf(x)) - 0.5F;
+  out[global_x()] = x;
 }
 
-__global__ void softmax_rows(const float* in, float* out) {
-  const size_t row = global_x() / 32 * size_t{512};
-  float sum = 0;
-  for (unsigned i = threadIdx.x % 32; i < 512; i += 32) sum += expf(in[row + i] / 64);
-  for (int step = 16; step > 0; step /= 2) sum += __shfl_xor_sync(~0U, sum, step);
-  for (unsigned i = threadIdx.x % 32; i < 512; i += 32) out[row + i] = expf(in[row + i] / 64) / sum;
+__global__ void follow_twice(const int* next, int* out) {
+  out[global_x()] = next[next[global_x()]];
 }
 
-__global__ void gaussian_sums(const float* centres, float* out) {
-  const float x = static_cast<float>(global_x()) * 1e-4F;
-  float sum = 0;
-  for (int i = 0; i < 128; ++i) sum += expf(-(x - centres[i]) * (x - centres[i]));
-  out[global_x()] = sum;
-}
-
-__global__ void attract(const float4* bodies, float4* forces, int n) {
-  const float4 own = bodies[global_x()];
-  float4 force{};
-  for (int i = 0; i < n; ++i) {
-    const float4 other = bodies[i];
-    const float3 d{other.x - own.x, other.y - own.y, other.z - own.z};
-    const float inverse = rsqrtf(d.x * d.x + d.y * d.y + d.z * d.z + 0.1F);
-    const float pull = other.w * inverse * inverse * inverse;
-    force = {force.x + pull * d.x, force.y + pull * d.y, force.z + pull * d.z, 0};
-  }
-  forces[global_x()] = force;
-}
-
-__global__ void escape_times(int* out) {
-  const float2 c{static_cast<float>(global_x()) / 400 - 2,
-                 static_cast<float>(global_y()) / 400 - 1.28F};
-  float2 z{};
-  int steps = 0;
-  for (; steps < 400 && z.x * z.x + z.y * z.y < 4; ++steps)
-    z = {z.x * z.x - z.y * z.y + c.x, 2 * z.x * z.y + c.y};
-  out[global_y() * 1024 + global_x()] = steps;
-}
-
-__global__ void look_up_vectors(const int* index, const float4* table, float4* out) {
-  out[global_x()] = table[index[global_x()]];
-}
-
-__global__ void one_field(const float* structs, float* out, size_t fields) {
-  out[global_x()] = structs[global_x() * fields];
+__global__ void move_particles(float* particles) {
+  float* own = particles + size_t{12} * global_x();
+  own[0] += own[3];
 }
 
 template <int Lanes>
-__global__ void sum_neighbours(Sparse graph, const float* ranks, float* out) {
-  const int node = global_x() / Lanes;
+__global__ void row_norms(Sparse matrix, const float* x, float* out) {
+  const int row = global_x() / Lanes;
   float sum = 0;
-  for (int i = graph.starts[node] + global_x() % Lanes; i < graph.starts[node + 1]; i += Lanes)
-    sum += ranks[graph.columns[i]];
+  for (int i = matrix.starts[row] + global_x() % Lanes; i < matrix.starts[row + 1]; i += Lanes)
+    sum += fabsf(matrix.values[i] - x[matrix.columns[i]]);
   for (int step = Lanes / 2; step > 0; step /= 2) sum += __shfl_xor_sync(~0U, sum, step);
-  if (global_x() % Lanes == 0) out[node] = sum;
+  if (global_x() % Lanes == 0) out[row] = sum;
 }
 
-// Each thread has Side × Side outputs in registers.
-template <int Side, int Blocks>
-__global__ void __launch_bounds__(256, Blocks)
-    multiply(const float* a, const float* b, float* c, int n, int depth) {
-  __shared__ float left[16][16 * Side];
-  __shared__ float right[16][16 * Side];
-  float sums[Side][Side]{};
-  for (int first = 0; first < depth; first += 16) {
-    __syncthreads();
-    for (int i = 0; i < Side; ++i) {
-      const unsigned place = (first + threadIdx.y) * n + 16 * i + threadIdx.x;
-      left[threadIdx.y][16 * i + threadIdx.x] = a[place + blockIdx.y * 16 * Side];
-      right[threadIdx.y][16 * i + threadIdx.x] = b[place + blockIdx.x * 16 * Side];
-    }
-    __syncthreads();
-#pragma unroll 1
-    for (int k = 0; k < 16; ++k) {
+__global__ void sum_triangle(const float* in, float* out) {
+  float sum = 0;
+  for (int i = 0; i < global_x(); ++i) sum += in[i * 4096 + global_x()];
+  out[global_x()] = sum;
+}
+
+template <int Blocks>
+__global__ void __launch_bounds__(128, Blocks) moments(const float* in, float* out, int samples) {
+  float sums[64]{};
+  for (int i = 0; i < samples; ++i) {
+    const float x = in[global_x() + i * 4096] / 256;
+    float power = 1;
 #pragma unroll
-      for (int i = 0; i < Side * Side; ++i)
-        sums[i / Side][i % Side] +=
-            left[k][threadIdx.y * Side + i / Side] * right[k][threadIdx.x + i % Side * 16];
-    }
+    for (float& sum : sums) sum += power *= x;
   }
+  float all = 0;
 #pragma unroll
-  for (int i = 0; i < Side * Side; ++i)
-    c[(global_y() * Side + i / Side) * n + (blockIdx.x * Side + i % Side) * 16 + threadIdx.x] =
-        sums[i / Side][i % Side];
+  for (const float sum : sums) all = all / 2 + sum;
+  out[global_x()] = all;
 }
 
-// Each warp has a row of fragments, which share one fragment of A.
-template <int Fragments>
-__global__ void multiply_rows(const half* a, const half* b, float* c, size_t n, size_t depth) {
-  const size_t row = size_t{16} * global_y();
-  const size_t column = size_t{16} * Fragments * blockIdx.x;
-  wmma::fragment<wmma::accumulator, 16, 16, 16, float> sums[Fragments];
+__global__ void multiply_by_columns(const float* a, const float* b, float* c, int n) {
+  float sums[4]{};
+  for (int k = 0; k < n; ++k) {
+    for (int i = 0; i < 4; ++i) sums[i] += a[(4 * global_y() + i) * n + k] * b[k * n + global_x()];
+  }
+  for (int i = 0; i < 4; ++i) c[(4 * global_y() + i) * n + global_x()] = sums[i];
+}
+
+// Eight warps share a tile of 64 rows of A, and each takes its own columns of B.
+template <size_t Pitch>
+__global__ void multiply_shared_rows(const half* a, const half* b, float* c, size_t n,
+                                     size_t depth) {
+  __shared__ __align__(32) half tile[64][Pitch];
+  const size_t top = size_t{64} * blockIdx.y;
+  const size_t left = global_x() / 32 * size_t{16};
+  wmma::fragment<wmma::accumulator, 16, 16, 16, float> sums[4];
   for (auto& sum : sums) wmma::fill_fragment(sum, 0);
-  for (size_t k = 0; k < depth; k += 16) {
-    wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> left;
-    wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::col_major> right;
-    wmma::load_matrix_sync(left, a + row * depth + k, depth);
-    for (size_t i = 0; i < Fragments; ++i) {
-      wmma::load_matrix_sync(right, b + (column + 16 * i) * depth + k, depth);
-      wmma::mma_sync(sums[i], left, right, sums[i]);
+  for (size_t k = 0; k < depth; k += 64) {
+    __syncthreads();
+    for (size_t i = size_t{8} * threadIdx.x; i < 4096; i += 2048)
+      reinterpret_cast<uint4&>(tile[i / 64][i % 64]) =
+          reinterpret_cast<const uint4&>(a[(top + i / 64) * depth + k + i % 64]);
+    __syncthreads();
+    for (size_t step = 0; step < 64; step += 16) {
+      wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> rows;
+      wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::row_major> columns;
+      wmma::load_matrix_sync(columns, b + (k + step) * n + left, n);
+      for (size_t i = 0; i < 4; ++i) {
+        wmma::load_matrix_sync(rows, &tile[16 * i][step], Pitch);
+        wmma::mma_sync(sums[i], rows, columns, sums[i]);
+      }
     }
   }
-  for (size_t i = 0; i < Fragments; ++i)
-    wmma::store_matrix_sync(c + row * n + column + 16 * i, sums[i], n, wmma::mem_row_major);
+  for (size_t i = 0; i < 4; ++i)
+    wmma::store_matrix_sync(c + (top + 16 * i) * n + left, sums[i], n, wmma::mem_row_major);
 }
 
-void measure_one_pass_kernels(const float* in, float* out) {
+void measure_sums_and_scans(const float* in, float* out) {
   const int* numbers = random_below<int>(kCount, 1000);
-  const auto* text = random_below<unsigned char>(size_t{4} * kCount, 256);
-  auto* integers = reinterpret_cast<int*>(out);
-  auto* counts = reinterpret_cast<unsigned*>(out);
-  cudaMemset(out, 0, sizeof(int));
-  MEASURE("compaction", compact<<<kBlocks, 256>>>(numbers, integers + 32, integers));
-  MEASURE("a·x + y, one thread", scale_and_add<<<1, 1>>>(in, out, 4096));
-  MEASURE("a·x + y, one block", scale_and_add<<<1, 256>>>(in, out, kCount / 16));
-  MEASURE("a·x + y, a full grid", scale_and_add<<<1056, 256>>>(in, out, 2 * kCount));
-  MEASURE("dot product, an atomic per thread", dot_with_atomics<<<256, 256>>>(in, out, 64));
-  MEASURE("row maxima by atomics", largest_per_row<<<kBlocks, 256>>>(numbers, integers));
-  MEASURE("histogram, uniform", count_letters<<<kBlocks / 4, 256>>>(text, counts, 0));
-  MEASURE("histogram, dark", count_letters<<<kBlocks / 4, 256>>>(text, counts, 230));
-  MEASURE("histogram, shared bins", count_words_in_shared<<<kBlocks / 4, 256>>>(
-                                        reinterpret_cast<const uint4*>(text), counts));
-  MEASURE("scan by doubling", scan_by_doubling<<<kBlocks / 2, 512>>>(numbers, integers));
-  MEASURE("scan by shuffles", scan_by_shuffles<<<kBlocks, 256>>>(numbers, integers));
-  MEASURE("softmax", softmax_rows<<<1024, 256>>>(in, out));
-  MEASURE("sums of Gaussians", gaussian_sums<<<2048, 256>>>(in, out));
-  MEASURE("Mandelbrot set", escape_times<<<{64, 64}, {16, 16}>>>(integers));
-  MEASURE("one field of 6", one_field<<<kBlocks, 256>>>(in, out, 6));
-  MEASURE("one field of 32", one_field<<<kBlocks / 4, 256>>>(in, out, 32));
-}
-
-void measure_irregular_kernels(const float* in, float* out) {
   const auto* vectors = reinterpret_cast<const float4*>(in);
-  auto* results = reinterpret_cast<float4*>(out);
-  MEASURE("bodies, 132 blocks", attract<<<132, 1024>>>(vectors, results, 512));
-  MEASURE("bodies, 140 blocks", attract<<<140, 1024>>>(vectors, results, 512));
-  for (const unsigned entries : {1U << 17U, 1U << 23U}) {
-    const int* index = random_below<int>(kCount / 2, entries);
-    MEASURE(entries < kCount ? "gather from 2 MB" : "gather from 128 MB",
-            look_up_vectors<<<kBlocks / 2, 256>>>(index, vectors, results));
-  }
-  constexpr int kNodes = 1 << 18;
-  const Sparse even = sparse_matrix(kNodes, [](int node) { return 6 + node % 9; });
-  const Sparse hub = sparse_matrix(kNodes, [](int node) { return node == 77777 ? 20000 : 5; });
-  MEASURE("even graph, a thread per node", sum_neighbours<1><<<kNodes / 256, 256>>>(even, in, out));
-  MEASURE("even graph, 8 lanes per node", sum_neighbours<8><<<kNodes / 32, 256>>>(even, in, out));
-  MEASURE("one hub, a thread per node", sum_neighbours<1><<<kNodes / 256, 256>>>(hub, in, out));
-  MEASURE("one hub, 8 lanes per node", sum_neighbours<8><<<kNodes / 32, 256>>>(hub, in, out));
+  auto* integers = reinterpret_cast<int*>(out);
+  MEASURE("add float4", add_vectors<<<kBlocks / 2, 256>>>(vectors, vectors + kCount / 2,
+                                                          reinterpret_cast<float4*>(out)));
+  MEASURE("sum in chunks of 64", sum_in_chunks<<<kBlocks / 64, 256>>>(in, out, 64));
+  MEASURE("minimum, 32 blocks", smallest<<<32, 256>>>(numbers, integers, kCount));
+  MEASURE("minimum, 1024 blocks", smallest<<<1024, 256>>>(numbers, integers, kCount));
+  MEASURE("count matches", count_matches<<<kBlocks, 256>>>(numbers, integers));
+  const int* clusters = random_below<int>(kCount, 10);
+  MEASURE("sums of 10 clusters", sum_clusters<<<kBlocks / 8, 256>>>(clusters, in, out));
+  MEASURE("sums of 1000 clusters", sum_clusters<<<kBlocks / 2, 256>>>(numbers, in, out));
+  MEASURE("histogram in 16 copies",
+          count_in_copies<<<kBlocks, 256>>>(numbers, reinterpret_cast<unsigned*>(out)));
+  MEASURE("block sums by shared atomics", sum_block_in_shared<<<kBlocks / 4, 256>>>(in, out));
+  MEASURE("scan by a tree", scan_by_tree<<<kBlocks / 2, 256>>>(numbers, integers));
+  MEASURE("softplus, once", activate<<<kBlocks, 256>>>(in, out, 1));
+  MEASURE("softplus, 24 times", activate<<<kBlocks / 8, 256>>>(in, out, 24));
+  const int* next = random_below<int>(kCount, kCount);
+  MEASURE("follow an index twice", follow_twice<<<kBlocks, 256>>>(next, integers));
+  MEASURE("two fields of 12", move_particles<<<kBlocks / 4, 256>>>(out));
 }
 
-void measure_products(const float* in, float* out) {
-  const float* b = in + kCount;
-  MEASURE("product, 2×2 per thread", multiply<2, 1><<<{32, 32}, {16, 16}>>>(in, b, out, 1024, 256));
-  MEASURE("product, 8×8 per thread", multiply<8, 1><<<{16, 16}, {16, 16}>>>(in, b, out, 2048, 128));
-  MEASURE("product, 8×8 in 64 registers",
-          multiply<8, 4><<<{16, 16}, {16, 16}>>>(in, b, out, 2048, 128));
+void measure_rows_and_products(const float* in, float* out) {
+  constexpr int kRows = 1 << 16;
+  const Sparse even = sparse_matrix(kRows, [](int row) { return 30 + row % 5; });
+  const Sparse uneven = sparse_matrix(kRows, [](int row) { return row % 20000 == 5 ? 12000 : 12; });
+  MEASURE("even rows, a thread each", row_norms<1><<<kRows / 128, 128>>>(even, in, out));
+  MEASURE("even rows, a warp each", row_norms<32><<<kRows / 4, 128>>>(even, in, out));
+  MEASURE("four long rows, a thread each", row_norms<1><<<kRows / 128, 128>>>(uneven, in, out));
+  MEASURE("four long rows, 16 lanes each", row_norms<16><<<kRows / 8, 128>>>(uneven, in, out));
+  MEASURE("triangle", sum_triangle<<<32, 128>>>(in, out));
+  MEASURE("moments, one wave", moments<4><<<528, 128>>>(in, out, 96));
+  MEASURE("moments, 140 blocks", moments<4><<<140, 128>>>(in, out, 256));
+  MEASURE("moments in 40 registers", moments<12><<<1584, 128>>>(in, out, 32));
+  MEASURE("product, 4 rows per thread",
+          multiply_by_columns<<<{16, 16}, {32, 8}>>>(in, in + kCount, out, 512));
   const auto* halves = reinterpret_cast<const half*>(random_array<uint16_t>(kCount));
-  MEASURE("wmma, one fragment per warp",
-          multiply_rows<1><<<{64, 16}, {32, 4}>>>(halves, halves + kCount / 2, out, 1024, 512));
-  MEASURE("wmma, eight per warp",
-          multiply_rows<8><<<{16, 32}, {32, 4}>>>(halves, halves + kCount / 2, out, 2048, 256));
+  MEASURE("wmma, shared rows",
+          multiply_shared_rows<64><<<{16, 32}, 256>>>(halves, halves + kCount / 2, out, 2048, 256));
+  MEASURE("wmma, padded rows",
+          multiply_shared_rows<72><<<{16, 32}, 256>>>(halves, halves + kCount / 2, out, 2048, 256));
 }
 
 int main() {
-  const float* in = random_array<float>(size_t{8} * kCount);
+  const float* in = random_array<float>(size_t{4} * kCount);
   auto* out = random_array<float>(size_t{4} * kCount);
-  measure_one_pass_kernels(in, out);
-  measure_irregular_kernels(in, out);
-  measure_products(in, out);
+  measure_sums_and_scans(in, out);
+  measure_rows_and_products(in, out);
 }
