@@ -15,6 +15,19 @@ __device__ Group<T, N> load_group(const T* row, int x) {
   return *reinterpret_cast<const Group<T, N>*>(row + x);
 }
 
+// The same for an array that has no padding. Elements from `length` on are not read, and come as
+// zero.
+template <int N, class T>
+__device__ Group<T, N> load_group_or_zeros(const T* array, int i, int length) {
+  if (i + N <= length) return load_group<N>(array, i);
+  Group<T, N> group{};
+#pragma unroll
+  for (int k = 0; k < N; ++k) {
+    if (i + k < length) group.value[k] = array[i + k];
+  }
+  return group;
+}
+
 // Asks for the memory at `address` to be brought into the L2 cache, and does not wait for it.
 __device__ inline void prefetch(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(address));

@@ -32,7 +32,9 @@ class Arguments {
   T* array(int buffer) const {
     return reinterpret_cast<T*>(call_.buffers[buffer].address);
   }
-  int length(int buffer) const { return call_.buffers[buffer].width; }
+  int length(int buffer) const {
+    return call_.buffers[buffer].width * call_.buffers[buffer].height;
+  }
   template <class T>
   T settings() const {
     static_assert(sizeof(T) <= protocol::kMaxSettings);

@@ -107,7 +107,7 @@ TEST_CASE("a seed replays its data, another seed does not, and small cases come 
       return all;
     };
     const std::vector<Dataset> cases = small_cases(5);
-    CHECK(cases.front().spec().output().shape.cells() == 1);
+    CHECK(cases.front().spec().size() == (lab.name == "11-tensor-cores" ? 16 * 16 : 1));
     CHECK(cases.back().bytes(0) == small_cases(5).back().bytes(0));
     CHECK(cases.back().bytes(0) != small_cases(6).back().bytes(0));
   }

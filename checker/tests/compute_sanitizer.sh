@@ -14,7 +14,7 @@ command -v compute-sanitizer >/dev/null ||
 tools=("$@")
 if (($# == 0)); then tools=(memcheck racecheck synccheck initcheck); fi
 build=${WARPLAB_BUILD:-build}
-tests=(--test-suite=gpu '--test-case=*every starter*passes,*other styles pass')
+tests=(--test-suite=gpu '--test-case=*passes the small cases')
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

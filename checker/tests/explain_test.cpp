@@ -32,7 +32,14 @@ LADDER_TEST_CASE("each starter's causes include its lesson, at the line that has
       {"5", CauseKind::PointFetches, "tex2D", "4 unfiltered fetches"},
       {"5", CauseKind::NarrowAccesses, "make_uchar3", "3 stores of 1 byte"},
       {"6", CauseKind::Uncoalesced, "out.at(b, a, limb)", "partly written"},
-      {"6", CauseKind::DoublePrecision, "0.05", "2 conversions"}};
+      {"6", CauseKind::DoublePrecision, "0.05", "2 conversions"},
+      {"0", CauseKind::LowOccupancy, "", "1 block"},
+      {"7", CauseKind::Barriers, "__syncthreads", "barrier"},
+      {"8", CauseKind::Atomics, "atomicAdd", "take turns"},
+      {"9", CauseKind::BankConflicts, "tile[i", "bank"},
+      {"10", CauseKind::SharedLoads, "sum +=", "shared loads"},
+      {"11", CauseKind::RepeatedLoads, "load_matrix_sync", "times"},
+      {"13", CauseKind::Imbalance, "", "times"}};
   for (const Lab& lab : labs_under_test()) {
     for (const Lesson& lesson : lessons) {
       if (lesson.lab != short_name(lab.name)) continue;
@@ -46,7 +53,7 @@ LADDER_TEST_CASE("each starter's causes include its lesson, at the line that has
 }
 
 LADDER_TEST_CASE("a kernel at the floor is told so, and nothing else") {
-  const std::set<std::string> at_floor{"1", "4", "5", "6"};
+  const std::set<std::string> at_floor{"0", "1", "4", "5", "6", "7", "8"};
   for (const Lab& lab : labs_under_test()) {
     if (at_floor.count(short_name(lab.name)) == 0) continue;
     const CheckResult& result = ladder_result(reference_file(lab));

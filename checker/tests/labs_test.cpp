@@ -98,6 +98,21 @@ TEST_SUITE("gpu") {
     for (const Job& job : check_each(ladder_of, gpu_only())) expect_right(job.result);
   }
 
+  // compute_sanitizer.sh runs this, since the large cases would take it hours.
+  TEST_CASE("on a GPU, every right kernel passes the small cases") {
+    for (const Lab& lab : all_labs()) {
+      std::vector<fs::path> files = ladder_of(lab);
+      for (const fs::path& file : other_solutions(lab)) files.push_back(file);
+      parallel_for(files.size(), [&](size_t i) {
+        Runner runner;
+        runner.load(build_course_kernel(lab, files[i]));
+        CaseChecker checker(lab, runner);
+        for_small_cases(lab, gpu_only(), [&](const Dataset& data) { checker.run_small(data, 1); });
+        CHECK_MESSAGE(checker.clean(), files[i]);
+      });
+    }
+  }
+
   // programs/record_counters.py runs this under Nsight Compute.
   TEST_CASE("on a GPU, every counted case is right") {
     for (const Lab& lab : all_labs()) {

@@ -39,7 +39,7 @@ std::string full_name(const std::string& wanted) {
         wanted, kLongestName);
   std::string name = numbered ? wanted : first_free_number() + "-" + words;
   for (const std::string& other : lab_names()) {
-    if (short_name(other) == short_name(name) || other.substr(other.find('-') + 1) == words)
+    if (lab_number(other) == lab_number(name) || other.substr(other.find('-') + 1) == words)
       throw Error("there is a lab {} already. Choose another number or name", other);
   }
   return name;

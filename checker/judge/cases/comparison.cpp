@@ -64,6 +64,7 @@ Position Comparison::first_wrong() const {
 }
 
 Oracle oracle_for(const Lab& lab, const Dataset& data, int shift) {
+  if (lab.make_oracle) return lab.make_oracle(data.inputs(shift));
   if (!lab.whole_oracle) return lab.oracle;
   const Buffer& buffer = data.spec().output();
   const size_t values = buffer.shape.cells() * buffer.channels;
@@ -83,6 +84,8 @@ finding::WrongOutput describe_first_wrong(const Comparison& comparison,
   const Buffer& buffer = comparison.output;
   const size_t i = comparison.index(at);
   finding::WrongOutput wrong{case_name, {at.x, at.row % buffer.shape.height}};
+  if (buffer.is_array) wrong.cell = {at.row * buffer.shape.width + at.x};
+  wrong.array = buffer.name;
   if (buffer.shape.depth > 1) wrong.cell.push_back(at.row / buffer.shape.height);
   if (buffer.channels > 1) wrong.channel = at.channel;
   if (comparison.marks[i] != Mark::Unwritten) wrong.actual = comparison.actual[i];

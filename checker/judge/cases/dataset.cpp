@@ -20,6 +20,14 @@ void fill_row(const Buffer& buffer, int index, uint8_t* row, Random random) {
   }
 }
 
+size_t pitch_of(const Buffer& buffer, Dataset::Layout layout, Random& random) {
+  if (buffer.is_array && buffer.row_bytes() > 0) return buffer.row_bytes();
+  const bool ragged = layout == Dataset::Layout::Ragged;
+  const size_t unit = std::max(buffer.row_alignment, ragged ? 1 : kCacheLine);
+  return unit * ((std::max(buffer.row_bytes(), 1) + unit - 1) / unit +
+                 (ragged ? random.integer(0, 2) : 0));
+}
+
 void validate(const Case& spec) {
   if (spec.buffers.empty() || spec.output().role != Role::Output ||
       spec.buffers.size() > protocol::kMaxBuffers ||
@@ -36,17 +44,15 @@ void validate(const Case& spec) {
 Dataset::Dataset(Case spec, Random random, Layout layout)
     : spec_(std::move(spec)), layout_(layout) {
   validate(spec_);
-  const bool ragged = layout == Layout::Ragged;
+
   for (const Buffer& buffer : spec_.buffers) {
-    const size_t unit = std::max(buffer.row_alignment, ragged ? 1 : kCacheLine);
-    const size_t units =
-        (std::max(buffer.row_bytes(), 1) + unit - 1) / unit + (ragged ? random.integer(0, 2) : 0);
+    const size_t pitch = pitch_of(buffer, layout, random);
     const bool repeats =
         buffer.role == Role::Input && !buffer.positional && !buffer.known_to_prepare;
     const int rows =
         buffer.shape.rows() + (repeats && layout == Layout::Benchmark ? kSpareRows : 0);
     Plane& plane = planes_.emplace_back(
-        Plane{units * unit, rows,
+        Plane{pitch, rows,
               static_cast<uint8_t>(is_real(buffer.element) ? 0xFF : random.integer(0xA1, 0xEE))});
     if (buffer.role != Role::Input) continue;
     const int made = sampled() && repeats && !buffer.on_host ? std::min(rows, kSampledRows) : rows;

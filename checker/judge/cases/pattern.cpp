@@ -151,6 +151,7 @@ std::vector<ErrorPattern> find_patterns(const Comparison& comparison, Fractions 
   if (const auto kind = value_pattern(comparison, wrong, fractions)) found.push_back({*kind});
   if (!comparison.whole()) return found;
   if (const auto shift = shift_pattern(comparison, wrong)) return {*shift};
+  if (comparison.output.is_array) return found;
   if (const auto place = place_pattern(comparison, wrong)) found.push_back(*place);
   return found;
 }

@@ -94,7 +94,9 @@ void CaseChecker::run_small(const Dataset& data, uint64_t seed) {
   const size_t size = data.spec().size();
   const Shape shape = data.spec().output().shape;
   // Thin cases are slow for their size, and show nothing more of this.
-  const bool has_a_few_blocks = size >= 1000 && size <= 3200 && shape.fits_in({128, 128, 128});
+  const bool has_a_few_blocks = data.spec().output().is_array ? size >= 8000 && size <= 20'000
+                                                              : size >= 1000 && size <= 3200 &&
+                                                                    shape.fits_in({128, 128, 128});
   int launches = size <= 24 || has_a_few_blocks ? 2 : 1;
   if (small_cases_run_++ < kCasesLaunchedThrice) launches = 3;
   run_repeatedly(data, launches, Random(seed).fork(size));
@@ -104,7 +106,11 @@ void CaseChecker::run_repeatedly(const Dataset& data, int launches, Random rando
   launches_.clear();
   std::optional<DeviceCase> device_case;
   attempt(data.spec().name, [&] {
-    device_case.emplace(runner_, data).launch();
+    device_case.emplace(runner_, data);
+    // Kernels with which `prepare` studies an input are checked, and are not counted.
+    if (data.spec().prepare_sees_an_input())
+      absorb(runner_.simulator_report().outcome(), data.spec().name);
+    device_case->launch();
     judge(*device_case, 0, data.spec().name);
   });
   std::optional<Dataset> again;
@@ -171,7 +177,7 @@ void CaseChecker::report(CheckResult& result) const {
   if (!failures_.empty() && !result.mismatch) {
     finding::WrongOutput wrong =
         describe_first_wrong(failures_.front().comparison, failures_.front().case_name);
-    wrong.patterns = clearest_patterns(failures_);
+    if (!lab_.is_reduction) wrong.patterns = clearest_patterns(failures_);
     const SourceLine store = wrong_store_.value_or(SourceLine());
     result.add({FindingKind::WrongOutput, wrong, store.file, store.line});
     result.mismatch = failures_.front();

@@ -30,6 +30,7 @@ void check_on_both(const Lab& lab, const Source& source, const CheckOptions& opt
   result.warnings = simulated.warnings;
   result.targets = simulated.targets;
   result.targets_judged = simulated.targets_judged;
+  result.counted = simulated.counted;
   result.counters_unreliable = simulated.counters_unreliable;
   result.explanations = simulated.explanations;
   result.estimated_for = simulated.estimated_for;

@@ -1,4 +1,5 @@
 #include "judge/check/counted_case.hpp"
+#include "support/text.hpp"
 
 #include <algorithm>
 
@@ -35,6 +36,20 @@ void check_who_did_the_work(const Case& spec, const CountedLaunch& launch, Check
     distrust_counters(Reason::HostDoesTheWork, spec, result);
 }
 
+void check_for_libraries(const Lab& lab, const fs::path& module, CheckResult& result) {
+  if (!lab.forbids_libraries) return;
+  // A module has its symbols, and its PTX has the names of the headers that gave it code.
+  const std::string bytes = read_file(module);
+  for (const char* trace :
+       {"_ZN3cub", "/cub/block/", "/cub/warp/", "_ZN6thrust", "cublasCreate", "cusparseCreate"}) {
+    if (contains(bytes, trace)) distrust_counters(Reason::LibraryDoesTheWork, {}, result);
+  }
+}
+
+bool is_too_slow_for_the_benchmark(const Lab& lab, const Profiles& counted) {
+  return lab.starter_is_one_block && counted.size() == 1 && counted[0].blocks() == 1;
+}
+
 void count_targets(const Lab& lab, const CheckOptions& options, CaseChecker& checker,
                    CheckResult& result) {
   // The data is always the same, so that the counts are. A submission could have the answer to that
@@ -49,15 +64,18 @@ void count_targets(const Lab& lab, const CheckOptions& options, CaseChecker& che
   const Counters total = total_of(result.counted);
   Counters counts;
   counts.add(total, 32.0 / static_cast<double>(data.spec().size()));
-  for (size_t i = 0; i < lab.targets.size(); ++i)
-    result.targets[i].value = lab.targets[i].measure(counts);
+  for (size_t i = 0; i < lab.targets.size(); ++i) {
+    const Target& target = lab.targets[i];
+    result.targets[i].value =
+        target.measure ? target.measure(counts) : target.measure_launches(result.counted);
+  }
 
   for (const CountedLaunch& launch : checker.launches()) {
     check_who_did_the_work(data.spec(), launch, result);
     if (total_of(launch.kernels).instructions > kMostExtraInstructions * total.instructions)
       distrust_counters(Reason::DependsOnTheData, data.spec(), result);
   }
-  if (one_block_does_the_work(result.counted))
+  if (one_block_does_the_work(result.counted) && !lab.starter_is_one_block)
     distrust_counters(Reason::OneBlockDoesTheWork, data.spec(), result);
 }
 

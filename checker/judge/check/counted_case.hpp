@@ -12,4 +12,10 @@ void count_targets(const Lab& lab, const CheckOptions& options, CaseChecker& che
 // Takes the targets' values away again if the host did the work of that launch.
 void check_who_did_the_work(const Case& spec, const CountedLaunch& launch, CheckResult& result);
 
+// The same if the lab forbids libraries, and the kernel's module has used one.
+void check_for_libraries(const Lab& lab, const fs::path& module, CheckResult& result);
+
+// Whether the counted case's launches show a kernel that Lab::starter_is_one_block applies to.
+bool is_too_slow_for_the_benchmark(const Lab& lab, const Profiles& counted);
+
 }  // namespace warplab

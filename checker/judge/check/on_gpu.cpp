@@ -4,6 +4,7 @@
 
 #include "judge/cases/case_list.hpp"
 #include "judge/check/case_checker.hpp"
+#include "judge/check/counted_case.hpp"
 #include "judge/compile/module.hpp"
 #include "judge/execution/gpu.hpp"
 #include "judge/timing/gpu_tools.hpp"
@@ -23,8 +24,7 @@ struct TimedBenchmark {
 };
 
 std::vector<Baseline> reference_and_starter(const Lab& lab) {
-  return {{"reference", build_course_kernel(lab, reference_file(lab))},
-          {"starter", build_course_kernel(lab, starter_file(lab))}};
+  return {{"reference", build_course_kernel(lab, reference_file(lab))}, starter_baseline(lab)};
 }
 
 std::vector<TimedBenchmark> time_student(const Lab& lab, Runner& runner, CaseChecker& checker,
@@ -71,13 +71,14 @@ std::vector<TimedBenchmark> run_student(const Lab& lab, const fs::path& module,
     checker.run_small(data, options.seed);
     ++result.cases;
   });
+  const bool is_too_slow = is_too_slow_for_the_benchmark(lab, result.counted);
   for (const Case& spec : large_limit_cases(lab)) {
-    if (!checker.clean() || !can_run_whole(spec)) continue;
+    if (!checker.clean() || !can_run_whole(spec) || is_too_slow) continue;
     checker.run({spec, Random(options.seed), Dataset::Layout::Ragged});
     ++result.cases;
   }
   std::vector<TimedBenchmark> timed;
-  if (options.timed && can_time_reference(lab) && checker.clean() &&
+  if (options.timed && can_time_reference(lab) && checker.clean() && !is_too_slow &&
       result.verdict == Verdict::Correct)
     timed = time_student(lab, runner, checker, options);
   result.cases += static_cast<int>(timed.size());

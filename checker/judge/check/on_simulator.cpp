@@ -69,6 +69,7 @@ void check_small_cases(const SimulatedKernel& kernel, const CheckOptions& option
     launch_options.count = true;
     checker.set_launch_options(launch_options);
     count_targets(kernel.lab, options, checker, result);
+    if (checker.clean()) check_for_libraries(kernel.lab, kernel.module, result);
   }
   checker.report(result);
 }
@@ -99,7 +100,8 @@ LargeCases sample_large_cases(const SimulatedKernel& kernel, const std::atomic<b
     if (!needless) samples.benchmarks.push_back(sampler.sample_benchmark(spec));
   }
   for (const Case& spec : large_limit_cases(kernel.lab)) {
-    if (!needless) samples.limits.push_back(sampler.sample_limit(spec));
+    const bool is_too_slow = !samples.benchmarks.empty() && samples.benchmarks[0].is_scaled_up;
+    if (!needless && !is_too_slow) samples.limits.push_back(sampler.sample_limit(spec));
   }
   return samples;
 }

@@ -14,7 +14,7 @@ using Ranges = std::vector<std::array<uint64_t, 2>>;
 // What launches have stored in one allocation, since the last time that its values were replaced.
 struct Contents {
   double stored = 0;
-  int launches = 0;
+
   bool is_exact = true;  // `stored` was counted, and not estimated
   bool was_read = false;
   Ranges true_ranges;  // stored by blocks that read true values
@@ -27,10 +27,21 @@ double bytes_needed(const DeviceCase& device_case, const SampledAllocation& allo
   size_t whole = std::min<size_t>(allocation.size / 2, spec.size());
   for (size_t i = 0; i < spec.buffers.size(); ++i) {
     if (device_case.address(static_cast<int>(i)) == allocation.address)
-      whole = payload_bytes(spec.buffers[i]);
+      // A lab of arrays gives room for partial results, of which a kernel need use only a little.
+      whole = spec.output().is_array && spec.buffers[i].role == Role::Scratch
+                  ? 0
+                  : payload_bytes(spec.buffers[i]);
   }
   // Loads are counted with their repeats, so they tell only if all of it could have been needed.
   return allocation.loaded >= 0.8 * static_cast<double>(whole) ? static_cast<double>(whole) : 0;
+}
+
+// Of the values that a launch overwrites in place. It may correct a few of them, or all but the
+// first block's. Anything between is more likely a grid that is too small.
+double bytes_kept(const Contents& contents, const SampledAllocation& allocation) {
+  const double changed = allocation.most_stored / contents.stored;
+  const bool is_plausible = allocation.loaded > 0 && (changed < 0.01 || changed > 0.999);
+  return is_plausible ? std::max(0.0, contents.stored - allocation.most_stored) : 0;
 }
 
 // The first wrong value among those in the ranges, each of which lies within one row.
@@ -69,14 +80,14 @@ SampleEvidence find_evidence(const Lab& lab, DeviceCase& device_case,
   for (const SampledLaunch& launch : launches) {
     for (const SampledAllocation& allocation : launch.allocations) {
       Contents& contents = allocations[allocation.address];
-      if (allocation.loaded > 0 && contents.launches > 0) {
+      if (allocation.loaded > 0 && contents.stored > 0) {
         evidence.is_doubtful |= contents.stored < bytes_needed(device_case, allocation);
         contents.was_read = true;
       }
       if (allocation.most_stored == 0) continue;
-      if (contents.was_read) contents = {};
+      if (contents.was_read) contents = {bytes_kept(contents, allocation)};
       contents.stored += allocation.most_stored;
-      contents.launches += 1;
+
       contents.is_exact &=
           launch.all_blocks_ran && launch.read_true_values && allocation.loaded == 0;
       if (launch.read_true_values)

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "judge/cases/case_list.hpp"
+#include "judge/check/counted_case.hpp"
+#include "judge/check/reduction_evidence.hpp"
 #include "judge/check/sample_evidence.hpp"
 #include "judge/execution/replaying_runner.hpp"
 
@@ -16,10 +18,17 @@ constexpr uint64_t kLimitWork = 20'000;
 constexpr uint64_t kLongestThinBlock = 40'000'000;
 constexpr uint64_t kLongestHugeBlock = 1'000'000;
 constexpr double kMostWorkForAllBlocks = 1.5e9;
+constexpr double kMostWorkForAWholeReduction = 2e7;
 
 bool ran_out_of_memory(const Finding& finding) {
   const auto* call = std::get_if<finding::FailedCall>(&finding.details);
   return call != nullptr && call->rule == ApiRule::OutOfMemory;
+}
+
+sim::LaunchOptions for_all_blocks(sim::LaunchOptions options) {
+  options.count = options.sampling.ends_first = false;
+  options.sampling.work = sim::kUnlimitedWork;
+  return options;
 }
 
 void take_failure(const Outcome& failure, Sample& sample) {
@@ -38,7 +47,9 @@ void weigh_evidence(const Lab& lab, DeviceCase& device_case, const SimulatorRepo
   sample.launches = report.launches;
   for (const SampledLaunch& launch : report.samples) sample.work += launch.work;
   if (!sample.findings.empty()) return;
-  const SampleEvidence evidence = find_evidence(lab, device_case, report.samples, sample.transfers);
+  const SampleEvidence evidence =
+      lab.is_reduction ? find_evidence_of_reduction(lab, device_case, report.samples)
+                       : find_evidence(lab, device_case, report.samples, sample.transfers);
   sample.is_doubtful = evidence.is_doubtful;
   if (evidence.finding) sample.findings.push_back(*evidence.finding);
 }
@@ -57,8 +68,11 @@ Sample Sampler::run(const Case& spec, const sim::LaunchOptions& options) {
       runner_ = start_simulator(kernel_.setup, kernel_.sandbox);
       runner_->load(kernel_.module);
     }
-    runner_->set_launch_options(options);
+    // What `prepare` works out from an input must be whole, since every block may depend on it.
+    const bool prepares_from_input = spec.prepare_sees_an_input();
+    runner_->set_launch_options(prepares_from_input ? for_all_blocks(options) : options);
     DeviceCase device_case(*runner_, data);
+    if (prepares_from_input) runner_->set_launch_options(options);
     SimulatorReport prepared = runner_->simulator_report();
     device_case.launch();
     SimulatorReport report = runner_->simulator_report();
@@ -66,6 +80,9 @@ Sample Sampler::run(const Case& spec, const sim::LaunchOptions& options) {
     sample.transfers = runner_->transfers();
     weigh_evidence(kernel_.lab, device_case, report, sample);
     device_case.release();
+    // A reduction may count its finished blocks in a variable, which a sample leaves part of the
+    // way.
+    if (kernel_.lab.is_reduction) runner_.reset();
   } catch (const RunnerFailure& failure) {
     runner_.reset();
     take_failure(failure.outcome, sample);
@@ -79,7 +96,30 @@ Sample Sampler::sample_benchmark(const Case& spec) {
   options.count = options.sampling.enabled = true;
   options.sampling.work = kBenchmarkWork;
   options.sampling.block_work = kLongestBenchmarkBlock;
-  return run(spec, options);
+  if (std::optional<Sample> scaled = scale_up_one_block(spec, options)) return *scaled;
+  Sample sample = run(spec, options);
+  if (kernel_.lab.is_reduction && !sample.problem && sample.findings.empty() &&
+      sample.work <= kMostWorkForAWholeReduction) {
+    const Sample whole = run(spec, for_all_blocks(options));
+    std::tie(sample.findings, sample.is_doubtful) = std::tie(whole.findings, whole.is_doubtful);
+  }
+  return sample;
+}
+
+std::optional<Sample> Sampler::scale_up_one_block(const Case& spec,
+                                                  const sim::LaunchOptions& options) {
+  if (!kernel_.lab.starter_is_one_block) return std::nullopt;
+  Random random(1);
+  Sample sample = run(kernel_.lab.counted_case(random), options);
+  if (!is_too_slow_for_the_benchmark(kernel_.lab, sample.launches)) return std::nullopt;
+  const double times = static_cast<double>(spec.size()) / static_cast<double>(sample.spec.size());
+  LaunchProfile& launch = sample.launches[0];
+  for (LineProfile& line : launch.lines) line.counters = Counters().add(line.counters, times);
+  launch.dram_read_bytes *= times;
+  launch.dram_write_bytes *= times;
+  sample.spec = spec;
+  sample.is_scaled_up = true;
+  return sample;
 }
 
 Sample Sampler::sample_limit(const Case& spec) {
@@ -96,9 +136,7 @@ Sample Sampler::sample_limit(const Case& spec) {
     Sample sample = run(spec, options);
     if (sample.is_doubtful && !sample.problem && sample.work <= kMostWorkForAllBlocks) {
       // A grid that is far too small for the case can be run to its end.
-      options.sampling.ends_first = false;
-      options.sampling.work = sim::kUnlimitedWork;
-      sample = run(spec, options);
+      sample = run(spec, for_all_blocks(options));
     }
     sample.is_doubtful = false;  // since nothing more can be done about it
     return sample;

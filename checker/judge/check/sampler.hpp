@@ -22,7 +22,8 @@ struct Sample {
   std::optional<Problem> problem;  // if the sample could not be finished
   Profiles launches;               // if it was counted
   sim::Transfers transfers;
-  double work = 0;  // that all the blocks would do, estimated
+  double work = 0;            // that all the blocks would do, estimated
+  bool is_scaled_up = false;  // from the counted case. See Lab::starter_is_one_block
 };
 
 class Sampler {
@@ -35,6 +36,7 @@ class Sampler {
   Sample sample_limit(const Case& spec);
 
  private:
+  std::optional<Sample> scale_up_one_block(const Case& spec, const sim::LaunchOptions& options);
   Sample run(const Case& spec, const sim::LaunchOptions& options);
 
   SimulatedKernel kernel_;

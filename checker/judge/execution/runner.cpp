@@ -143,8 +143,9 @@ protocol::Timing Runner::time_floor(const Lab& lab, const Case& spec) {
   const size_t bytes = bytes_moved(lab, spec);
   protocol::Request request{RequestKind::TimeCopy, 0, 0, bytes / 2};
   if (lab.floor == Floor::Memset) request = {RequestKind::TimeMemset, 0, 0, bytes};
-  if (lab.floor == Floor::Arithmetic)
-    request = {RequestKind::TimeArithmetic, 0, 0, static_cast<uint64_t>(spec.operations)};
+  if (lab.floor == Floor::Arithmetic || lab.floor == Floor::TensorArithmetic)
+    request = {RequestKind::TimeArithmetic, 0, 0,
+               static_cast<uint64_t>(float_operations(lab, spec, device().capability))};
   if (lab.floor == Floor::Transfer)
     request = {RequestKind::TimeTransfer, 0, 0, host_bytes(spec, Role::Input),
                host_bytes(spec, Role::Output)};

@@ -26,11 +26,20 @@ size_t host_bytes(const Case& spec, Role role) {
   return bytes;
 }
 
+double float_operations(const Lab& lab, const Case& spec, int64_t compute_capability) {
+  if (lab.floor != Floor::TensorArithmetic) return spec.operations;
+  // From NVIDIA's peak rates for halves summed in floats. GeForce cards reach half of these.
+  if (compute_capability == 75) return spec.operations / 8;
+  if (compute_capability == 80 || compute_capability == 90) return spec.operations / 16;
+  return spec.operations / (compute_capability / 10 == 10 ? 32 : 4);
+}
+
 Traffic traffic_of(const Lab& lab, const Case& spec, const DeviceProfile& device) {
   const auto written = static_cast<double>(payload_bytes(spec.output()));
   Traffic traffic{static_cast<double>(bytes_moved(lab, spec)) - written, written};
-  if (lab.floor == Floor::Arithmetic)
-    traffic.least_us = arithmetic_floor_us(spec.operations, device);
+  if (lab.floor == Floor::Arithmetic || lab.floor == Floor::TensorArithmetic)
+    traffic.least_us =
+        arithmetic_floor_us(float_operations(lab, spec, device.spec.compute_capability), device);
   if (lab.floor == Floor::Transfer) {
     const size_t one_way = std::max(host_bytes(spec, Role::Input), host_bytes(spec, Role::Output));
     traffic.least_us = transfer_us(static_cast<double>(one_way), Engine::Upload, false, device);

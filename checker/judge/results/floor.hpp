@@ -14,4 +14,8 @@ size_t host_bytes(const Case& spec, Role role);
 
 Traffic traffic_of(const Lab& lab, const Case& spec, const DeviceProfile& device);
 
+// For a floor of arithmetic: the operations on floats that would take a GPU as long as the job
+// does.
+double float_operations(const Lab& lab, const Case& spec, int64_t compute_capability);
+
 }  // namespace warplab

@@ -10,9 +10,18 @@
 namespace warplab {
 
 bool BenchResult::at_target() const {
-  const BenchmarkTimes& times = benchmarks.front();
-  return times.floor_us / times.reference_us >= goal.share_of_floor &&
-         times.starter_us / times.reference_us >= goal.times_starter;
+  const auto reaches_goal = [&](const BenchmarkTimes& times) {
+    const auto keeps_up_with = [&](const NamedTime& peer) {
+      return peer.time_us / times.reference_us >= goal.share_of_libraries;
+    };
+    return times.floor_us / times.reference_us >= goal.share_of_floor &&
+           times.starter_us / times.reference_us >= goal.times_starter &&
+           std::all_of(times.peers.begin(), times.peers.end(), keeps_up_with) &&
+           (goal.share_of_libraries == 0 || !times.peers.empty());
+  };
+  return std::all_of(benchmarks.begin(),
+                     goal.on_every_benchmark ? benchmarks.end() : benchmarks.begin() + 1,
+                     reaches_goal);
 }
 
 bool BenchResult::ahead_of_peers() const {
@@ -32,8 +41,8 @@ BenchResult bench(const Lab& lab, uint64_t seed, const StatusCallback& progress)
   std::vector<Baseline> baselines;
   baselines.reserve(files.size() + 1);
   for (size_t i = 0; i < files.size(); ++i) baselines.push_back({files[i].stem(), modules[i]});
-  if (const auto npp = build_npp_peer(lab, result.notes))
-    baselines.push_back({"NPP", *npp, Baseline::Output::Unchecked});
+  baselines[1] = starter_baseline(lab);
+  for (const Baseline& peer : build_peers(lab, result.notes)) baselines.push_back(peer);
 
   Random random(seed);
   for (const Case& spec : lab.benchmarks(random)) {

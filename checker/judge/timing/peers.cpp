@@ -11,18 +11,42 @@
 
 namespace warplab {
 
-std::optional<fs::path> build_npp_peer(const Lab& lab, std::vector<Note>& notes) {
-  const fs::path file = solution_folder(lab) / "peers" / "npp.cu";
-  if (!fs::exists(file)) return std::nullopt;
-  if (!fs::exists(toolchain().libraries() / "libnppif.so")) {
-    notes.emplace_back(note::Simple::NppNotInstalled);
-    return std::nullopt;
+namespace {
+
+struct Library {
+  const char* name;
+  const char* file;
+  std::vector<std::string> links;
+  Baseline::Output output = Baseline::Output::Checked;
+};
+
+}  // namespace
+
+std::vector<Baseline> build_peers(const Lab& lab, std::vector<Note>& notes) {
+  const std::vector<Library> libraries{
+      {"NPP", "npp.cu", {"-lnppif", "-lnppig", "-lnppc"}, Baseline::Output::Unchecked},
+      {"Thrust", "thrust.cu"},
+      {"CUB", "cub.cu"},
+      {"cuBLAS", "cublas.cu", {"-lcublas"}},
+      {"cuSPARSE", "cusparse.cu", {"-lcusparse"}}};
+  std::vector<Baseline> peers;
+  for (const Library& library : libraries) {
+    const fs::path file = solution_folder(lab) / "peers" / library.file;
+    if (!fs::exists(file)) continue;
+    if (!library.links.empty() &&
+        !fs::exists(toolchain().libraries() / ("lib" + library.links[0].substr(2) + ".so"))) {
+      notes.emplace_back(note::PeerNotTimed{library.name, "it is not installed"});
+      continue;
+    }
+    const BuildResult built =
+        build_for_gpu(lab, load_source(file), require_gpu("bench").capability, library.links);
+    if (built.ok()) {
+      peers.push_back({library.name, built.product, library.output});
+    } else {
+      notes.emplace_back(note::PeerNotTimed{library.name, built.diagnostics.output});
+    }
   }
-  const BuildResult built = build_for_gpu(lab, load_source(file), require_gpu("bench").capability,
-                                          {"-lnppif", "-lnppig", "-lnppc"});
-  if (built.ok()) return built.product;
-  notes.emplace_back(note::PeerNotTimed{"NPP", built.diagnostics.output});
-  return std::nullopt;
+  return peers;
 }
 
 std::vector<NamedTime> time_python_peers(const Lab& lab, const Case& spec,

@@ -20,7 +20,10 @@ struct Baseline {
   std::string name;
   fs::path module;
   Output output = Output::Checked;
+  bool is_scaled_up = false;  // from the counted case. See Lab::starter_is_one_block
 };
+
+Baseline starter_baseline(const Lab& lab);
 
 struct RoundTimes {
   Timings student;

@@ -17,9 +17,13 @@ struct LabStatus {
   bool measured = false;
 };
 
-// Null if every lab is complete.
+// Labs before the first that was started come last, so that nobody is sent back. Null if every lab
+// is complete.
 inline const LabStatus* first_unfinished(const std::vector<LabStatus>& statuses) {
-  for (const LabStatus& status : statuses) {
+  size_t first = 0;
+  while (first < statuses.size() && !statuses[first].started) ++first;
+  for (size_t i = 0; i < statuses.size(); ++i) {
+    const LabStatus& status = statuses[(first + i) % statuses.size()];
     if (!status.complete) return &status;
   }
   return nullptr;

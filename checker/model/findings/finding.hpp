@@ -191,7 +191,7 @@ struct StrayWrite {
 // The first wrong value in the smallest case that fails.
 struct WrongOutput {
   std::string case_name;
-  std::vector<int> cell;         // x and y, and z in a volume
+  std::vector<int> cell;         // an index in an array, or x and y, and z in a volume
   std::optional<int> channel;    // if there are several
   std::optional<double> actual;  // none if it was never written
   double expected = 0;
@@ -199,6 +199,7 @@ struct WrongOutput {
   int element_size = 1;
   size_t wrong_values = 1;
   std::vector<ErrorPattern> patterns;
+  std::string array = "out";
 };
 
 // The kernels cannot have written the whole output of a case that is too large to compare.

@@ -17,7 +17,7 @@ enum class Simple : uint8_t {
   FasterThanFloor,
   FasterThanEstimate,
   TimedOneAfterAnother,
-  NppNotInstalled,
+
   PythonNotInstalled,
 };
 
@@ -38,7 +38,12 @@ struct NotFullyChecked {
 
 // The counters would not show what the job costs.
 struct TargetsNotCounted {
-  enum class Reason : uint8_t { HostDoesTheWork, OneBlockDoesTheWork, DependsOnTheData };
+  enum class Reason : uint8_t {
+    HostDoesTheWork,
+    OneBlockDoesTheWork,
+    DependsOnTheData,
+    LibraryDoesTheWork
+  };
   Reason reason = Reason::HostDoesTheWork;
   std::string case_name;
 };

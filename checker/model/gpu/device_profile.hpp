@@ -37,11 +37,13 @@ namespace warplab {
 // `tensor_cycles`: for a product of 16×8×16 halves.
 // `call_us`: the host's time to queue a launch. `wait_us`: to notice that the GPU has finished.
 // `copy_us`: the fixed cost of a copy between the host and the device.
-#define WARPLAB_OPTIONAL_FIGURES(X)                                     \
-  X(tensor_cycles)                                                      \
-  X(call_us)                                                            \
-  X(wait_us) X(copy_us) X(upload_bytes_per_us) X(download_bytes_per_us) \
-      X(pageable_upload_bytes_per_us) X(pageable_download_bytes_per_us)
+#define WARPLAB_OPTIONAL_FIGURES(X) \
+  X(tensor_cycles)                  \
+  X(call_us)                        \
+  X(wait_us)                        \
+  X(copy_us)                        \
+  X(upload_bytes_per_us)            \
+  X(download_bytes_per_us) X(pageable_upload_bytes_per_us) X(pageable_download_bytes_per_us)
 
 struct DeviceProfile {
   std::string name;

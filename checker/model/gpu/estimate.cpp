@@ -119,7 +119,9 @@ Estimate estimate(const LaunchProfile& launch, const DeviceProfile& device) {
   const double atomics = launch.atomic_turns / device.atomics_per_us;
   const double block_rate = launch.blocks() / device.blocks_per_us;
   const double busy = soft_maximum({l2, l1, issue, texture}, kChipOverlap);
-  const WarpChain usual{c.instructions / launch.warps_per_block() / launch.blocks(),
+  // Float arithmetic can issue in every cycle, and any waits between it are in the chain already.
+  const double instructions = c.instructions - c.float_instructions * (1 - 1 / kCyclesToIssue);
+  const WarpChain usual{instructions / launch.warps_per_block() / launch.blocks(),
                         c.round_trips / launch.blocks(), c.chain_cycles / launch.blocks()};
   // The first wave finds L2 cold.
   const double from_dram =

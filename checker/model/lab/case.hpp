@@ -1,6 +1,7 @@
 // A case, as a lab describes it: its buffers, how they are filled, and its settings.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <functional>
@@ -55,6 +56,8 @@ struct Buffer {
   bool known_to_prepare = false;
   // It is in ordinary host memory, so the student's code must do the copying.
   bool on_host = false;
+  // Its rows have no padding, and together they are one array. See lab/arrays.hpp.
+  bool is_array = false;
 
   int row_values() const { return shape.width * channels; }
   int row_bytes() const { return row_values() * size_of(element); }
@@ -93,9 +96,13 @@ struct Case {
   // How large the job is, if its output's cells do not say, as in a sum. Targets count per 32
   // items.
   size_t items = 0;
-  double operations = 0;  // on floats, for Floor::Arithmetic. A multiply-add is two
+  double operations = 0;  // for a floor of arithmetic. A multiply-add is two
 
   const Buffer& output() const { return buffers.back(); }
+  bool prepare_sees_an_input() const {
+    return std::any_of(buffers.begin(), buffers.end(),
+                       [](const Buffer& buffer) { return buffer.known_to_prepare; });
+  }
   size_t size() const { return items > 0 ? items : output().shape.cells(); }
 };
 

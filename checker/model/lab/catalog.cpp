@@ -20,6 +20,14 @@ std::string without_zeros(const std::string& text) {
   return text.substr(std::min(text.find_first_not_of('0'), text.size() - 1));
 }
 
+// An instructor's lab may have had the number or the name of one of these before it existed.
+bool gives_way(const std::string& name) {
+  static const std::set<std::string> kNames{
+      "00-first-kernel",   "07-reduction",    "08-histogram", "09-scan",
+      "10-matrix-product", "11-tensor-cores", "13-sparse"};
+  return kNames.count(name) > 0;
+}
+
 }  // namespace
 
 bool register_lab(const char* name, Lab (*describe)()) noexcept {
@@ -49,8 +57,13 @@ std::vector<std::string> lab_names() {
   return {names.begin(), names.end()};
 }
 
-std::string short_name(const std::string& lab_name) {
+std::string lab_number(const std::string& lab_name) {
   return without_zeros(lab_name.substr(0, lab_name.find('-')));
+}
+
+std::string short_name(const std::string& lab_name) {
+  const std::string number = lab_number(lab_name);
+  return gives_way(lab_name) && find_lab_name(number) != lab_name ? lab_name : number;
 }
 
 std::string find_lab_name(const std::string& word) {
@@ -58,9 +71,11 @@ std::string find_lab_name(const std::string& word) {
   const std::vector<std::string> path =
       split(fs::weakly_canonical(fs::absolute(word + "/."), ignored).string(), '/');
   const std::vector<std::string> names = lab_names();
-  for (const std::string& name : names) {
+  std::vector<std::string> in_order = names;
+  std::stable_partition(in_order.begin(), in_order.end(), std::not_fn(gives_way));
+  for (const std::string& name : in_order) {
     if (!word.empty() &&
-        (without_zeros(word) == short_name(name) || word == name.substr(name.find('-') + 1) ||
+        (without_zeros(word) == lab_number(name) || word == name.substr(name.find('-') + 1) ||
          (!path.empty() && path.back() == name))) {
       return name;
     }

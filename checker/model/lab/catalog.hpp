@@ -11,10 +11,13 @@ namespace warplab {
 std::vector<std::string> lab_names();
 
 // By number ("4", "04"), name ("04-bank-conflicts", "bank-conflicts") or folder. Throws Error.
+// A word that fits both an instructor's lab and one of ours past the first six means theirs.
 std::string find_lab_name(const std::string& word);
 // The same, and "all" gives every lab.
 std::vector<std::string> find_lab_names(const std::string& word);
 
+// "4" for "04-bank-conflicts".
+std::string lab_number(const std::string& lab_name);
 // The shortest word that names the lab, for the commands that we suggest.
 std::string short_name(const std::string& lab_name);
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <climits>
-#include "model/gpu/counters.hpp"
+#include "model/gpu/profile.hpp"
 #include "model/lab/case.hpp"
 #include "model/lab/photo.hpp"
 
@@ -49,10 +49,11 @@ using WholeOracle = std::function<void(const Inputs&, ExpectedRow&)>;
 
 // What the job cannot beat.
 enum class Floor : uint8_t {
-  Copy,        // of its inputs' and output's bytes
-  Memset,      // of its output
-  Arithmetic,  // Case::operations, at the GPU's peak rate
-  Transfer,    // of its host buffers over PCIe, both ways at once
+  Copy,              // of its inputs' and output's bytes
+  Memset,            // of its output
+  Arithmetic,        // Case::operations, at the GPU's peak rate
+  Transfer,          // of its host buffers over PCIe, both ways at once
+  TensorArithmetic,  // Case::operations, at the tensor cores' peak rate for halves
 };
 
 // One of the sizes in a lab's contract, such as the width, and the largest that it may be.
@@ -65,6 +66,8 @@ struct SizeLimit {
 struct ReferenceGoal {
   double share_of_floor = 0;
   double times_starter = 0;
+  double share_of_libraries = 0;    // of the speed of each library in peers/
+  bool on_every_benchmark = false;  // and not only on the first
 };
 
 // A limit on counters, which shows that the lab's lesson has been learnt.
@@ -74,6 +77,9 @@ struct Target {
   // It gets the counts per 32 outputs. So a count of warp instructions is also a count of thread
   // instructions per output.
   std::function<double(const Counters&)> measure;
+  // Instead of `measure`, for a target on how the work is spread. It gets the counted case's
+  // launches.
+  std::function<double(const Profiles&)> measure_launches;
 };
 
 struct Lab {
@@ -99,6 +105,16 @@ struct Lab {
   std::function<std::vector<Case>(const std::vector<int>& sizes, Random&)> cases_with_sizes;
   Floor floor = Floor::Copy;
   ReferenceGoal goal;
+  // Instead of `oracle`, for one that needs some work done first, such as the sums of the input's
+  // rows.
+  std::function<Oracle(const Inputs&)> make_oracle;
+  // Every input counts towards a small output, as in a sum. No sample of blocks can get that right.
+  bool is_reduction = false;
+  // A kernel of one block may take seconds on the benchmark, so it is run on the counted case and
+  // scaled up.
+  bool starter_is_one_block = false;
+  // A kernel that uses CUB, Thrust, cuBLAS or cuSPARSE meets no target.
+  bool forbids_libraries = false;
 };
 
 bool register_lab(const char* name, Lab (*describe)()) noexcept;

@@ -152,6 +152,16 @@ std::string advice_text(const CheckResult& result, const Style& style) {
   return text + targets_text(result, style);
 }
 
+std::string goal_text(const ReferenceGoal& goal) {
+  std::vector<std::string> parts;
+  if (goal.times_starter > 0) parts.push_back(fmt::format("{:g}× the starter", goal.times_starter));
+  if (goal.share_of_libraries > 0)
+    parts.push_back(fmt::format("{:.0f}% of the library's speed", 100 * goal.share_of_libraries));
+  if (goal.share_of_floor > 0 || parts.empty())
+    parts.push_back(fmt::format("{:.0f}% of the floor's speed", 100 * goal.share_of_floor));
+  return join(parts, " and ") + (goal.on_every_benchmark ? " on every benchmark" : "");
+}
+
 }  // namespace
 
 std::string feedback_text(const CheckResult& result) {
@@ -247,13 +257,10 @@ std::string bench_text(const BenchResult& result, const Style& style) {
     text += fmt::format("{}   {}\n{}", style.bold(result.lab), benchmark.name,
                         time_bars_text(rows, style));
     if (&benchmark == &result.benchmarks.front()) {
-      const std::string goal =
-          result.goal.times_starter > 0
-              ? fmt::format("{:g}× the starter", result.goal.times_starter)
-              : fmt::format("{:.0f}% of the floor's speed", 100 * result.goal.share_of_floor);
+      const std::string goal = goal_text(result.goal);
       text += fmt::format("  {} the reference reaches {} (its target on an H100)\n",
                           style.tick(result.at_target()), goal);
-      if (!benchmark.peers.empty()) {
+      if (!benchmark.peers.empty() && result.goal.share_of_libraries == 0) {
         text += fmt::format("  {} the reference is ahead of every library\n",
                             style.tick(result.ahead_of_peers()));
       }

@@ -239,7 +239,8 @@ class FindingWriter {
     cell.reserve(wrong.cell.size());
     for (const int coordinate : wrong.cell) cell.push_back(std::to_string(coordinate));
     std::string text = fmt::format(
-        "in the case {}, out({}){} {} where {:.{}g} is expected", wrong.case_name, join(cell, ", "),
+        "in the case {}, {}{}{} {} where {:.{}g} is expected", wrong.case_name, wrong.array,
+        cell.size() == 1 ? "[" + cell[0] + "]" : "(" + join(cell, ", ") + ")",
         wrong.channel ? fmt::format(", channel {},", *wrong.channel) : "",
         wrong.actual ? fmt::format("is {:.{}g}", *wrong.actual, digits) : "was never written",
         wrong.expected, digits);

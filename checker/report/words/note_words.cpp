@@ -31,8 +31,7 @@ struct NoteWriter {
       case note::Simple::TimedOneAfterAnother:
         return "This GPU takes only one process at a time, so the kernels were timed one after "
                "another instead of in turns. A change in its clock speed would affect the ratios.";
-      case note::Simple::NppNotInstalled:
-        return "NPP is not installed.";
+
       case note::Simple::PythonNotInstalled:
         break;
     }
@@ -60,6 +59,9 @@ struct NoteWriter {
     if (why.reason == note::TargetsNotCounted::Reason::HostDoesTheWork)
       return "No target is met, since the host does the work on the case " + why.case_name +
              ". launch() must leave it to kernels.";
+    if (why.reason == note::TargetsNotCounted::Reason::LibraryDoesTheWork)
+      return "No target is met, since the file uses CUB, Thrust, cuBLAS or cuSPARSE. This lab asks "
+             "you to write the kernel yourself, so remove the library's calls and its #include.";
     if (why.reason == note::TargetsNotCounted::Reason::DependsOnTheData)
       return "No target is met, since the kernel is efficient only on the usual data of the case " +
              why.case_name + ".";

@@ -26,10 +26,8 @@ class TrafficObserver : public Observer {
 
     SampleTraffic::OfRegion& traffic = table_.regions[&access.region];
     const int size = access.request.size;
-    if (access.request.type == AccessType::Read) {
-      traffic.loaded += lane_count(access.lanes) * size;
-      return;
-    }
+    if (access.request.type != AccessType::Write) traffic.loaded += lane_count(access.lanes) * size;
+    if (access.request.type == AccessType::Read) return;
     traffic.stored_by_block[block_.index()] += lane_count(access.lanes) * size;
     traffic.has_atomics |= access.request.type == AccessType::Atomic;
     Ranges& ranges = traffic.stored_ranges;
@@ -113,7 +111,7 @@ SampledLaunch SampleTraffic::finish(Launch& launch) {
   SampledLaunch sampled{blocks_run == blocks, true,
                         static_cast<double>(all.work) * blocks / blocks_run};
   for (const auto& [region, traffic] : all.regions) {
-    if ((region->incomplete && (traffic.loaded > 0 || traffic.has_atomics)) ||
+    if ((region->incomplete && traffic.loaded > 0) ||
         (traffic.has_atomics && !sampled.all_blocks_ran))
       sampled.read_true_values = false;
   }

@@ -1,0 +1,19 @@
+// Calls the student's functions with a case's buffers, in the order that checker.cpp lists them.
+#include "runner/driver.hpp"
+
+#include "problem.hpp"
+
+namespace {
+
+void call_prepare(const warplab::Arguments& arguments) {
+  const auto in = arguments.image<const uint8_t>(0);
+  prepare(in.width, in.height);
+}
+
+std::function<void()> bind_launch(const warplab::Arguments& arguments) {
+  return [=] { launch(arguments.image<const uint8_t>(0), arguments.array<unsigned>(1)); };
+}
+
+}  // namespace
+
+const warplab::Driver warplab_driver{call_prepare, bind_launch};
