@@ -67,8 +67,9 @@ int main(int argc, char** argv) {
   cudaMemset(out, 0, kThreads * sizeof(unsigned));
 
   for (int i = 0; i < 2 && name == "stencil"; ++i)
-    stencil<<<{kSide / kTile, kSide / kTile}, {kTile, kTile}>>>(in, out, kSide);
-  if (name == "product") product<<<{32, 32}, {kTile, kTile}>>>(in, in + kCount / 2, out, 512);
+    stencil<<<dim3(kSide / kTile, kSide / kTile), dim3(kTile, kTile)>>>(in, out, kSide);
+  if (name == "product")
+    product<<<dim3(32, 32), dim3(kTile, kTile)>>>(in, in + kCount / 2, out, 512);
   for (int i = 0; i < 2 && name == "reduction"; ++i)
     reduction<<<kCount / kThreads, kThreads>>>(in, out);
   if (name == "histogram") {

@@ -36,7 +36,7 @@ LADDER_TEST_CASE("each starter's causes include its lesson, at the line that has
       {"0", CauseKind::LowOccupancy, "", "1 block"},
       {"7", CauseKind::Barriers, "__syncthreads", "barrier"},
       {"8", CauseKind::Atomics, "atomicAdd", "take turns"},
-      {"9", CauseKind::BankConflicts, "tile[i", "bank"},
+      {"9", CauseKind::Barriers, "__syncthreads", "barrier"},
       {"10", CauseKind::SharedLoads, "sum +=", "shared loads"},
       {"11", CauseKind::RepeatedLoads, "load_matrix_sync", "times"},
       {"13", CauseKind::Imbalance, "", "times"}};

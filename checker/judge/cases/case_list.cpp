@@ -103,11 +103,7 @@ std::vector<Case> large_limit_cases(const Lab& lab) {
   for (Case& spec : lab.limits.size() > 1 ? largest_cases(lab) : std::vector<Case>()) {
     if (is_quick_to_sample(spec)) cases.push_back(std::move(spec));
   }
-  // A few blocks show nothing of a reduction that its benchmark does not.
-  for (const Case& benchmark : lab.is_reduction ? estimated_cases(lab) : std::vector<Case>()) {
-    const auto is_covered = [&](const Case& spec) { return reaches_as_far(benchmark, spec); };
-    cases.erase(std::remove_if(cases.begin(), cases.end(), is_covered), cases.end());
-  }
+
   return cases;
 }
 

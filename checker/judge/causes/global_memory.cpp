@@ -1,6 +1,7 @@
 // Causes in the way that a kernel reads and writes global memory and textures.
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "judge/causes/what_if.hpp"
 #include "model/gpu/banks.hpp"

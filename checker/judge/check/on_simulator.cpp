@@ -1,5 +1,6 @@
 #include "judge/check/on_simulator.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <future>
 
@@ -100,8 +101,14 @@ LargeCases sample_large_cases(const SimulatedKernel& kernel, const std::atomic<b
     if (!needless) samples.benchmarks.push_back(sampler.sample_benchmark(spec));
   }
   for (const Case& spec : large_limit_cases(kernel.lab)) {
-    const bool is_too_slow = !samples.benchmarks.empty() && samples.benchmarks[0].is_scaled_up;
-    if (!needless && !is_too_slow) samples.limits.push_back(sampler.sample_limit(spec));
+    // A few blocks show nothing of a reduction that a benchmark of the same size does not.
+    const auto makes_it_pointless = [&](const Sample& benchmark) {
+      return benchmark.is_scaled_up ||
+             (kernel.lab.is_reduction && benchmark.spec.size() == spec.size());
+    };
+    if (!needless &&
+        std::none_of(samples.benchmarks.begin(), samples.benchmarks.end(), makes_it_pointless))
+      samples.limits.push_back(sampler.sample_limit(spec));
   }
   return samples;
 }

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <limits>
+#include <utility>
 
 #include "judge/causes/host_causes.hpp"
 #include "judge/compile/libraries.hpp"

@@ -95,8 +95,8 @@ std::vector<std::string> simulator_flags() {
           "--no-compress",
           "-gencode=arch=compute_90,code=[compute_90,sm_90]",
           "--extended-lambda",
-          "-Xcompiler=-fPIC,-g1,-fno-optimize-sibling-calls,-fno-crossjumping,-fno-tree-tail-merge,"
-          "-fno-tree-ter"};
+          "-Xcompiler=-fPIC,-g1,-fno-optimize-sibling-calls,-fno-crossjumping",
+          "-Xcompiler=-fno-tree-tail-merge,-fno-tree-ter"};
 }
 
 std::vector<std::string> debug_ptx_flags() {

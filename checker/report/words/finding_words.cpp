@@ -1,6 +1,7 @@
 #include "report/words/finding_words.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "report/words/api_words.hpp"
 #include "report/words/basic_words.hpp"

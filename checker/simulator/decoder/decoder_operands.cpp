@@ -3,6 +3,8 @@
 #include "simulator/decoder/lanewise.hpp"
 
 #include "model/gpu/device_profile.hpp"
+#include "simulator/machine/block.hpp"
+#include "simulator/machine/launch.hpp"
 
 namespace warplab::sim {
 namespace {

@@ -11,7 +11,7 @@ __global__ void multiply(Image<const half> a, Image<const half> b, Image<float> 
   fragment<matrix_a, 16, 16, 16, half, col_major> left;
   fragment<matrix_b, 16, 16, 16, half, col_major> right;
   fragment<accumulator, 16, 16, 16, float> sums;
-  for (int i = 0; i < sums.num_elements; ++i) sums.x[i] = 0;
+  for (float& sum : sums.x) sum = 0;
   for (int k = a.width - 16; k >= 0; k -= 16) {
     load_matrix_sync(left, b.row(k) + x, b.pitch / 2);
     load_matrix_sync(right, a.row(y) + k, a.pitch / 2);

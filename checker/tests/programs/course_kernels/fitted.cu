@@ -216,11 +216,11 @@ void measure_arithmetic(const float* in, float* out) {
 
   const auto* a = reinterpret_cast<const half*>(random_array<uint16_t>(kCount));
   const half* b = a + kCount / 2;
-  MEASURE("one fragment", multiply_halves<1, -1><<<{64, 64}, 128>>>(a, b, out, 2048, 256));
-  MEASURE("4×4 fragments", multiply_halves<4, -1><<<{16, 16}, 128>>>(a, b, out, 2048, 256));
-  MEASURE("2×2, staged", multiply_halves<2, 0><<<{32, 32}, 128>>>(a, b, out, 2048, 256));
-  MEASURE("4×4, staged", multiply_halves<4, 0><<<{16, 16}, 128>>>(a, b, out, 2048, 512));
-  MEASURE("4×4, padded", multiply_halves<4, 8><<<{16, 16}, 128>>>(a, b, out, 2048, 512));
+  MEASURE("one fragment", multiply_halves<1, -1><<<dim3(64, 64), 128>>>(a, b, out, 2048, 256));
+  MEASURE("4×4 fragments", multiply_halves<4, -1><<<dim3(16, 16), 128>>>(a, b, out, 2048, 256));
+  MEASURE("2×2, staged", multiply_halves<2, 0><<<dim3(32, 32), 128>>>(a, b, out, 2048, 256));
+  MEASURE("4×4, staged", multiply_halves<4, 0><<<dim3(16, 16), 128>>>(a, b, out, 2048, 512));
+  MEASURE("4×4, padded", multiply_halves<4, 8><<<dim3(16, 16), 128>>>(a, b, out, 2048, 512));
 }
 
 int main() {

@@ -195,7 +195,7 @@ void measure_one_pass_kernels(const float* in, float* out) {
   MEASURE("scan by shuffles", scan_by_shuffles<<<kBlocks, 256>>>(numbers, integers));
   MEASURE("softmax", softmax_rows<<<1024, 256>>>(in, out));
   MEASURE("sums of Gaussians", gaussian_sums<<<2048, 256>>>(in, out));
-  MEASURE("Mandelbrot set", escape_times<<<{64, 64}, {16, 16}>>>(integers));
+  MEASURE("Mandelbrot set", escape_times<<<dim3(64, 64), dim3(16, 16)>>>(integers));
   MEASURE("one field of 6", one_field<<<kBlocks, 256>>>(in, out, 6));
   MEASURE("one field of 32", one_field<<<kBlocks / 4, 256>>>(in, out, 32));
 }
@@ -221,15 +221,17 @@ void measure_irregular_kernels(const float* in, float* out) {
 
 void measure_products(const float* in, float* out) {
   const float* b = in + kCount;
-  MEASURE("product, 2×2 per thread", multiply<2, 1><<<{32, 32}, {16, 16}>>>(in, b, out, 1024, 256));
-  MEASURE("product, 8×8 per thread", multiply<8, 1><<<{16, 16}, {16, 16}>>>(in, b, out, 2048, 128));
+  MEASURE("product, 2×2 per thread",
+          multiply<2, 1><<<dim3(32, 32), dim3(16, 16)>>>(in, b, out, 1024, 256));
+  MEASURE("product, 8×8 per thread",
+          multiply<8, 1><<<dim3(16, 16), dim3(16, 16)>>>(in, b, out, 2048, 128));
   MEASURE("product, 8×8 in 64 registers",
-          multiply<8, 4><<<{16, 16}, {16, 16}>>>(in, b, out, 2048, 128));
+          multiply<8, 4><<<dim3(16, 16), dim3(16, 16)>>>(in, b, out, 2048, 128));
   const auto* halves = reinterpret_cast<const half*>(random_array<uint16_t>(kCount));
-  MEASURE("wmma, one fragment per warp",
-          multiply_rows<1><<<{64, 16}, {32, 4}>>>(halves, halves + kCount / 2, out, 1024, 512));
-  MEASURE("wmma, eight per warp",
-          multiply_rows<8><<<{16, 32}, {32, 4}>>>(halves, halves + kCount / 2, out, 2048, 256));
+  MEASURE("wmma, one fragment per warp", multiply_rows<1>
+          <<<dim3(64, 16), dim3(32, 4)>>>(halves, halves + kCount / 2, out, 1024, 512));
+  MEASURE("wmma, eight per warp", multiply_rows<8>
+          <<<dim3(16, 32), dim3(32, 4)>>>(halves, halves + kCount / 2, out, 2048, 256));
 }
 
 int main() {

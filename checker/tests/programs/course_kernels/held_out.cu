@@ -188,12 +188,12 @@ void measure_rows_and_products(const float* in, float* out) {
   MEASURE("moments, 140 blocks", moments<4><<<140, 128>>>(in, out, 256));
   MEASURE("moments in 40 registers", moments<12><<<1584, 128>>>(in, out, 32));
   MEASURE("product, 4 rows per thread",
-          multiply_by_columns<<<{16, 16}, {32, 8}>>>(in, in + kCount, out, 512));
+          multiply_by_columns<<<dim3(16, 16), dim3(32, 8)>>>(in, in + kCount, out, 512));
   const auto* halves = reinterpret_cast<const half*>(random_array<uint16_t>(kCount));
-  MEASURE("wmma, shared rows",
-          multiply_shared_rows<64><<<{16, 32}, 256>>>(halves, halves + kCount / 2, out, 2048, 256));
-  MEASURE("wmma, padded rows",
-          multiply_shared_rows<72><<<{16, 32}, 256>>>(halves, halves + kCount / 2, out, 2048, 256));
+  MEASURE("wmma, shared rows", multiply_shared_rows<64>
+          <<<dim3(16, 32), 256>>>(halves, halves + kCount / 2, out, 2048, 256));
+  MEASURE("wmma, padded rows", multiply_shared_rows<72>
+          <<<dim3(16, 32), 256>>>(halves, halves + kCount / 2, out, 2048, 256));
 }
 
 int main() {
