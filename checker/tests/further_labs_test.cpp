@@ -26,6 +26,13 @@ TEST_CASE("a number that an instructor's lab has too means theirs, and a name st
   CHECK(fs::exists(course / "labs/07-reduction/kernel.cu"));
 }
 
+TEST_CASE("a workspace that lacks a later lab does not offer it") {
+  const Course course;
+  CHECK_CONTAINS(course.lab({"list"}).output, "first-kernel");
+  fs::remove_all(course / "labs/00-first-kernel");
+  CHECK_FALSE(contains(course.lab({"list"}).output, "first-kernel"));
+}
+
 LONG_TEST_CASE("the library that a lab competes with is correct, and does not complete it") {
   const Lab& lab = find_lab("7");
   const CheckResult result =

@@ -51,7 +51,10 @@ std::vector<std::string> lab_names() {
   for (const fs::path& course : {course_folder(), original_course_folder()}) {
     std::error_code no_folder;
     for (const fs::directory_entry& entry : fs::directory_iterator(course / "labs", no_folder)) {
-      if (fs::exists(entry.path() / "checker.cpp")) names.insert(entry.path().filename());
+      const std::string name = entry.path().filename();
+      // A workspace from an earlier release has none of the files of the labs that came later.
+      if (gives_way(name) && !fs::exists(lab_folder(name))) continue;
+      if (fs::exists(entry.path() / "checker.cpp")) names.insert(name);
     }
   }
   return {names.begin(), names.end()};
