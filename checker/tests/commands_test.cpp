@@ -8,7 +8,7 @@ TEST_CASE("a lab is found by number, name or folder") {
        {"4", "04", "04-bank-conflicts", "bank-conflicts", "labs/04-bank-conflicts/"}) {
     CHECK(find_lab(word).name == "04-bank-conflicts");
   }
-  for (const char* word : {"", "0", "40", "bank"}) CHECK_THROWS(find_lab(word));
+  for (const char* word : {"", "99", "40", "bank"}) CHECK_THROWS(find_lab(word));
 }
 
 TEST_CASE("start and reset never lose work") {
@@ -34,7 +34,7 @@ TEST_CASE("start and reset never lose work") {
 TEST_CASE("wrong usage exits 2 and names the cause") {
   const Course course;
   const std::vector<std::pair<std::vector<std::string>, std::string>> usages{
-      {{"check", "9"}, "there is no lab \"9\""},
+      {{"check", "99"}, "there is no lab \"99\""},
       {{"check"}, "LAB"},
       {{"check", "1", "--file", "absent.cu"}, "there is no file absent.cu"},
       {{"check", "1", "--file", "/"}, "not a file"},
@@ -59,7 +59,7 @@ TEST_CASE("progress in format 1 opens, and counts only while the kernel is uncha
   const ProcessResult listed = course.lab({"list", "--json", (course / "list.json").string()});
   CHECK_CONTAINS(listed.output, "complete, 0.50× the reference");
   CHECK_CONTAINS(listed.output, "start 2");
-  CHECK(Json::parse(read_file(course / "list.json"))["labs"][0]["complete"] == true);
+  CHECK(Json::parse(read_file(course / "list.json"))["labs"][1]["complete"] == true);
 
   write_file(course / "labs/01-naive-sobel/kernel.cu", "b");
   CHECK_CONTAINS(course.lab({"list"}).output, "not checked since");
