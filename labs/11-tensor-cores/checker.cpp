@@ -5,7 +5,7 @@ namespace warplab {
 namespace {
 
 constexpr int kLargest = 4096;
-constexpr int kSide = 16;  // of a fragment
+constexpr int kFragment = 16;  // its side
 
 Case make_case(ProductSizes size, const Fill& fill, double error_per_term = 0) {
   Case spec = product_case(size, Element::F16, fill, error_per_term);
@@ -32,7 +32,7 @@ std::vector<Case> cases(Random& /*random*/) {
 }
 
 std::vector<Case> cases_with_sizes(const std::vector<int>& sizes, Random& /*random*/) {
-  const auto whole = [](int size) { return (size + kSide - 1) / kSide * kSide; };
+  const auto whole = [](int size) { return (size + kFragment - 1) / kFragment * kFragment; };
   return {exact_case({whole(sizes[0]), whole(sizes[1]), whole(sizes[2])})};
 }
 
@@ -45,7 +45,7 @@ std::vector<Case> cases_of_size(Shape shape, Random& random) {
 // Targets count per 32 items, which makes that per product of two fragments.
 Case counted_case(Random& /*random*/) {
   Case spec = exact_case({256, 256, 512});
-  spec.items = 32 * static_cast<size_t>(spec.operations / 2 / (kSide * kSide * kSide));
+  spec.items = 32 * static_cast<size_t>(spec.operations / 2 / (kFragment * kFragment * kFragment));
   return spec;
 }
 
