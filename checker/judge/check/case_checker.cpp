@@ -27,6 +27,13 @@ void blame_stored_garbage(SimulatorReport& report) {
     report.findings.insert(report.findings.begin(), *stored);
 }
 
+// Such a case is worth launching again. Thin ones are slow for their size, and show nothing more.
+bool has_a_few_blocks(const Case& spec) {
+  const size_t size = spec.size();
+  if (spec.output().is_array) return size >= 8000 && size <= 20'000;
+  return size >= 1000 && size <= 3200 && spec.output().shape.fits_in({128, 128, 128});
+}
+
 Picture first_input(const Dataset& data, int shift) {
   constexpr size_t kLargest = 1 << 20;
   const Buffer& buffer = data.spec().buffers[0];
@@ -92,12 +99,7 @@ void CaseChecker::run(const Dataset& data) { run_repeatedly(data, 1, Random(0));
 void CaseChecker::run_small(const Dataset& data, uint64_t seed) {
   constexpr int kCasesLaunchedThrice = 3;
   const size_t size = data.spec().size();
-  const Shape shape = data.spec().output().shape;
-  // Thin cases are slow for their size, and show nothing more of this.
-  const bool has_a_few_blocks = data.spec().output().is_array ? size >= 8000 && size <= 20'000
-                                                              : size >= 1000 && size <= 3200 &&
-                                                                    shape.fits_in({128, 128, 128});
-  int launches = size <= 24 || has_a_few_blocks ? 2 : 1;
+  int launches = size <= 24 || has_a_few_blocks(data.spec()) ? 2 : 1;
   if (small_cases_run_++ < kCasesLaunchedThrice) launches = 3;
   run_repeatedly(data, launches, Random(seed).fork(size));
 }

@@ -1,7 +1,8 @@
 #include "judge/check/counted_case.hpp"
-#include "support/text.hpp"
 
 #include <algorithm>
+
+#include "support/text.hpp"
 
 namespace warplab {
 namespace {

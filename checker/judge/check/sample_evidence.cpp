@@ -14,7 +14,6 @@ using Ranges = std::vector<std::array<uint64_t, 2>>;
 // What launches have stored in one allocation, since the last time that its values were replaced.
 struct Contents {
   double stored = 0;
-
   bool is_exact = true;  // `stored` was counted, and not estimated
   bool was_read = false;
   Ranges true_ranges;  // stored by blocks that read true values
@@ -87,7 +86,6 @@ SampleEvidence find_evidence(const Lab& lab, DeviceCase& device_case,
       if (allocation.most_stored == 0) continue;
       if (contents.was_read) contents = {bytes_kept(contents, allocation)};
       contents.stored += allocation.most_stored;
-
       contents.is_exact &=
           launch.all_blocks_ran && launch.read_true_values && allocation.loaded == 0;
       if (launch.read_true_values)

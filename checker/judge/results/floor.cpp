@@ -1,8 +1,8 @@
 #include "judge/results/floor.hpp"
 
-#include "model/gpu/timeline.hpp"
-
 #include <algorithm>
+
+#include "model/gpu/timeline.hpp"
 
 namespace warplab {
 

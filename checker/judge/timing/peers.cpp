@@ -10,7 +10,6 @@
 #include "support/toolchain.hpp"
 
 namespace warplab {
-
 namespace {
 
 struct Library {
