@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "report/text/explain_text.hpp"
 #include "report/text/terminal.hpp"
 #include "report/words/finding_words.hpp"
 #include "report/words/problem_words.hpp"

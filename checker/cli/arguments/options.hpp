@@ -18,12 +18,14 @@ enum class Subcommand : uint8_t {
   Explain,
   Hint,
   Run,
+  Trace,
   Experiment,
   Bench,
   Calibrate,
   WarmUp,
   Doctor,
   Init,
+  Update,
   New,
   Completion,
   Image,
@@ -32,6 +34,7 @@ enum class Subcommand : uint8_t {
   Docs,
   Export,
   Grade,
+  Gradebook,
   // `grade` runs these in other processes: one job, a Slurm task's jobs, and the reports after
   // them.
   GradeOne,
@@ -56,6 +59,14 @@ struct Options {
   std::optional<uint64_t> seed;
   bool untimed = false;
   bool thorough = false;
+  std::optional<int> case_number;  // from 1
+  bool ptx = false;
+
+  std::optional<int> launch;  // from 1
+  std::string block;          // "X", "X,Y" or "X,Y,Z"
+  std::optional<int> warp;
+  std::optional<int> first_step;  // from 1
+  std::optional<int> steps;
 
   std::vector<std::string> files;
   std::vector<std::string> include_folders;
@@ -74,6 +85,12 @@ struct Options {
   std::optional<int> jobs;
   bool slurm = false;
   bool weak_sandbox = false;
+  std::string adjust;
+  bool overwrite = false;
+  std::vector<std::string> past;
+  std::string through;
+  std::vector<std::string> weights;  // each "LAB=WEIGHT"
+  int drop_lowest = 0;
 };
 
 constexpr int kUsageOrSetUpError = 2;  // an exit code

@@ -21,8 +21,10 @@ class CommandLine {
 
     add_student_commands();
     add_run();
+    add_trace();
     add_course_commands();
     add_grading();
+    add_gradebook();
     add_editions();
   }
 
@@ -30,7 +32,10 @@ class CommandLine {
 
   ParsedArguments parse(int argc, char** argv) {
     char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
-    if (dashes != argv + argc && std::find(argv, dashes, std::string_view("run")) != dashes) {
+    const auto runs_a_program = [](std::string_view word) {
+      return word == "run" || word == "trace";
+    };
+    if (dashes != argv + argc && std::any_of(argv, dashes, runs_a_program)) {
       options_.arguments.assign(dashes + 1, argv + argc);
       argc = static_cast<int>(dashes - argv);
     }
@@ -69,7 +74,9 @@ class CommandLine {
       command->add_flag("--no-timing", options_.untimed, "Leave out the speeds and their causes");
     check->add_flag("--thorough", options_.thorough,
                     "Also simulate the whole benchmark, which takes a minute or so");
+    number(check, "--case", options_.case_number, 1, "Run only this case, and show its inputs");
     html(explain);
+    explain->add_flag("--ptx", options_.ptx, "Show the PTX and SASS of each source line");
     hint->add_option_function<size_t>(
             "--level", [this](size_t level) { options_.level = level; },
             "1 for the nudge, 2 for the idea, 3 for the lines")
@@ -88,11 +95,7 @@ class CommandLine {
     CLI::App* run = add("run", "Run any CUDA program on the simulator; its arguments go after --",
                         Subcommand::Run);
     run->add_option("FILE", options_.files, "Its source files")->required();
-    run->add_option("-I", options_.include_folders, "A folder of headers")->allow_extra_args(false);
-    run->add_option("-D", options_.defines, "NAME or NAME=VALUE")->allow_extra_args(false);
-    run->add_option("--nvcc", options_.nvcc_flags,
-                    "Flags for nvcc, such as \"--use_fast_math -lcublas\"")
-        ->allow_extra_args(false);
+    compiler_flags(run);
     run->add_flag("--debug", options_.debug,
                   "Check an unoptimised build too, where more mistakes show");
     run->add_option_function<double>(
@@ -102,6 +105,23 @@ class CommandLine {
     json(run);
     html(run);
     profile(run);
+  }
+
+  void add_trace() {
+    CLI::App* trace =
+        add("trace", "Follow one warp through the source, line by line", Subcommand::Trace);
+    lab(trace, "A lab, or a CUDA program's file; the program's arguments go after --")->required();
+    file(trace);
+    number(trace, "--case", options_.case_number, 1, "The lab's case, as reports number it");
+    number(trace, "--launch", options_.launch, 1, "The kernel launch, counted from 1");
+    trace->add_option("--block", options_.block, "The block's index, as X,Y,Z");
+    number(trace, "--warp", options_.warp, 0, "The warp within its block, counted from 0");
+    number(trace, "--from", options_.first_step, 1, "The first step to show, counted from 1");
+    number(trace, "--steps", options_.steps, 1, "The number of steps to show");
+    compiler_flags(trace);
+    seed(trace);
+    json(trace);
+    html(trace);
   }
 
   void add_course_commands() {
@@ -143,6 +163,12 @@ class CommandLine {
         ->required();
     grade->add_option("--roster", options_.roster, "The platform's sheet of students, to fill in");
     grade->add_option("--column", options_.column, "The roster's column for these grades");
+    grade->add_flag("--overwrite", options_.overwrite,
+                    "Also replace the grades that someone else entered in the roster");
+    grade->add_option("--adjust", options_.adjust,
+                      "A CSV file of extensions, manual scores, partners and notes");
+    grade->add_option("--past", options_.past, "An earlier term's submissions, to compare with")
+        ->allow_extra_args(false);
     rubric(grade);
     grade->add_flag("--slurm", options_.slurm, "Do the work as a Slurm job array");
     grade
@@ -167,7 +193,24 @@ class CommandLine {
     }
   }
 
+  void add_gradebook() {
+    CLI::App* book =
+        add("gradebook", "Combine several gradings into one sheet", Subcommand::Gradebook);
+    book->add_option("DIR", options_.files, "The folders that `grade` wrote")->required();
+    book->add_option("--out", options_.out, "The CSV file to write")->required();
+    book->add_option("--weight", options_.weights, "LAB=WEIGHT, such as 4=2 (default: 1 each)")
+        ->allow_extra_args(false);
+    book->add_option("--drop-lowest", options_.drop_lowest,
+                     "How many of each student's lowest scores to leave out")
+        ->check(CLI::Range(0, 1000));
+    html(book);
+    json(book);
+  }
+
   void add_editions() {
+    add("update", "Take a later edition of the course, and keep your work", Subcommand::Update)
+        ->add_option("EDITION", options_.file, "The folder of the later edition")
+        ->required();
     CLI::App* init = add("init", "Make a workspace with the labs in it", Subcommand::Init);
     init->add_option("DIR", options_.out, "A new or empty folder")->required();
 
@@ -184,12 +227,29 @@ class CommandLine {
     edition->add_option("DIR", options_.out, "The folder to write")->required();
     edition->add_option("--lab", options_.lab,
                         "For Gradescope, the one lab (default: a zip for each)");
+    edition->add_option("--through", options_.through,
+                        "For students, the last lab to include (default: all)");
     rubric(edition);
 
     add("completion", "Print a script that completes these commands in bash or zsh",
         Subcommand::Completion);
   }
 
+  static void number(CLI::App* command, const char* flag, std::optional<int>& value, int least,
+                     const char* description) {
+    command->add_option_function<int>(
+               flag, [&value](int given) { value = given; }, description)
+        ->check(CLI::Range(least, 1'000'000'000));
+  }
+  void compiler_flags(CLI::App* command) {
+    command->add_option("-I", options_.include_folders, "A folder of headers")
+        ->allow_extra_args(false);
+    command->add_option("-D", options_.defines, "NAME or NAME=VALUE")->allow_extra_args(false);
+    command
+        ->add_option("--nvcc", options_.nvcc_flags,
+                     "Flags for nvcc, such as \"--use_fast_math -lcublas\"")
+        ->allow_extra_args(false);
+  }
   void rubric(CLI::App* command) {
     command->add_option("--rubric", options_.rubric, "A TOML file of weights, cases and limits");
   }

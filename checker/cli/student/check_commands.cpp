@@ -1,6 +1,7 @@
 // The commands that run kernels.
 #include <random>
 
+#include "cli/student/checking.hpp"
 #include "cli/student/commands.hpp"
 #include "cli/student/output.hpp"
 #include "course/student/hints.hpp"
@@ -38,6 +39,8 @@ const Lab& current_lab(const Options& options) {
   return find_lab(next->lab);
 }
 
+}  // namespace
+
 CheckOptions check_options(const Options& options) {
   CheckOptions how;
   how.seed = seed_for(options);
@@ -65,8 +68,6 @@ CheckResult check_one(const Lab& lab, const Options& options, CheckOptions how) 
   return result;
 }
 
-}  // namespace
-
 int check_command(const Options& options) {
   const bool all = options.lab == "all";
   if (all && !options.file.empty()) throw Error("--file goes with one lab, not with \"all\"");
@@ -81,19 +82,6 @@ int check_command(const Options& options) {
   }
   output.json(all ? check_all_json(results) : check_json(results.front()));
   return exit_code;
-}
-
-int explain_command(const Options& options, ExplainPage page) {
-  const Lab& lab = find_lab(options.lab);
-  const Output output(options.json, stdout, options.html);
-  CheckOptions how = check_options(options);
-  how.backend = Backend::Simulator;
-  how.explain_wrong = true;
-  const CheckResult result = check_one(lab, options, how);
-  output.text(explain_text(result, how.profile, output.style()));
-  output.json(explain_json(result, how.profile));
-  output.html([&] { return page(result, how.profile); });
-  return exit_code_of(result.verdict);
 }
 
 int hint_command(const Options& options) {

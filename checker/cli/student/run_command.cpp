@@ -10,6 +10,7 @@
 #include "judge/compile/user_flags.hpp"
 #include "judge/timing/calibrate.hpp"
 #include "report/json/json.hpp"
+#include "report/text/explain_text.hpp"
 #include "report/text/terminal.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"

@@ -80,6 +80,9 @@ struct Target {
   // Instead of `measure`, for a target on how the work is spread. It gets the counted case's
   // launches.
   std::function<double(const Profiles&)> measure_launches;
+  // Its name for other programs, such as "instructions". It never changes, though `what` may. The
+  // default is "target-1", "target-2" and so on.
+  std::string id;
 };
 
 struct Lab {

@@ -1,6 +1,7 @@
 #include "report/json/json.hpp"
 
 #include "report/json/profile_json.hpp"
+#include "report/json/result_json.hpp"
 #include "report/words/basic_words.hpp"
 #include "report/words/cause_words.hpp"
 #include "report/words/finding_words.hpp"
@@ -76,6 +77,28 @@ Json target_json(const TargetResult& target) {
           {"limit", target.limit}};
 }
 
+Json time_json(const NamedTime& time) { return {{"name", time.name}, {"time_us", time.time_us}}; }
+
+Json benchmark_json(const BenchmarkTimes& times) {
+  return {{"benchmark", times.name},
+          {"floor_us", times.floor_us},
+          {"starter_us", times.starter_us},
+          {"reference_us", times.reference_us},
+          {"steps", json_list(times.steps, time_json)},
+          {"peers", json_list(times.peers, time_json)}};
+}
+
+Json lab_bench_json(const BenchResult& result) {
+  Json json{{"lab", result.lab},
+            {"at_target", result.at_target()},
+            {"ahead_of_peers", result.ahead_of_peers()},
+            {"notes", notes_words(result.notes)}};
+  json.update(headline_and_rest(result.benchmarks, benchmark_json));
+  return json;
+}
+
+}  // namespace
+
 Json result_json(const CheckResult& result) {
   constexpr size_t kPrintedKept = 8192;
   Json json{{"format", kFormat},
@@ -107,45 +130,10 @@ Json result_json(const CheckResult& result) {
   return json;
 }
 
-Json time_json(const NamedTime& time) { return {{"name", time.name}, {"time_us", time.time_us}}; }
-
-Json benchmark_json(const BenchmarkTimes& times) {
-  return {{"benchmark", times.name},
-          {"floor_us", times.floor_us},
-          {"starter_us", times.starter_us},
-          {"reference_us", times.reference_us},
-          {"steps", json_list(times.steps, time_json)},
-          {"peers", json_list(times.peers, time_json)}};
-}
-
-Json lab_bench_json(const BenchResult& result) {
-  Json json{{"lab", result.lab},
-            {"at_target", result.at_target()},
-            {"ahead_of_peers", result.ahead_of_peers()},
-            {"notes", notes_words(result.notes)}};
-  json.update(headline_and_rest(result.benchmarks, benchmark_json));
-  return json;
-}
-
-}  // namespace
-
 std::string check_json(const CheckResult& result) { return dump(result_json(result)); }
 
 std::string check_all_json(const std::vector<CheckResult>& results) {
   return dump({{"format", kFormat}, {"labs", json_list(results, result_json)}});
-}
-
-std::string explain_json(const CheckResult& result, const DeviceProfile& device) {
-  Json json = result_json(result);
-  json["benchmarks"] = json_list(result.explanations, [&](const Explanation& explanation) {
-    Json one{{"benchmark", explanation.benchmark}};
-    one.update(explanation_json(explanation));
-    one["launches"] = launches_json(explanation.launches, device);
-    return one;
-  });
-  json["launches"] =
-      result.explanations.empty() ? Json::array() : json["benchmarks"][0]["launches"];
-  return dump(json);
 }
 
 std::string run_json(const RunResult& result) {

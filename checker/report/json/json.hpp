@@ -14,7 +14,6 @@ namespace warplab {
 
 std::string check_json(const CheckResult& result);
 std::string check_all_json(const std::vector<CheckResult>& results);
-std::string explain_json(const CheckResult& result, const DeviceProfile& device);
 std::string run_json(const RunResult& result);
 std::string bench_json(const std::string& gpu, const std::vector<BenchResult>& results);
 // Each table has tabs between its columns. `gpu` is "" for the simulator.

@@ -82,6 +82,8 @@ std::string heading(const CheckResult& result, const Style& style) {
                   (result.source_hash.empty() ? "" : fmt::format(", --seed {}", result.seed))));
 }
 
+}  // namespace
+
 std::string diagnostics_text(const Diagnostics& found) {
   const std::string diagnostics = diagnostics_words(found);
   if (diagnostics.empty()) return "";
@@ -95,8 +97,6 @@ std::string notes_text(const std::vector<Note>& notes) {
   for (const std::string& note : notes_words(notes)) text += paragraph(note, 2);
   return text;
 }
-
-}  // namespace
 
 std::string source_line_text(const std::string& file, int line, const Style& style) {
   const std::string place = file_and_line(file, line);
@@ -138,10 +138,6 @@ std::string evidence_text(const CheckResult& result, const Style& style) {
   return text;
 }
 
-std::string verdict_text(const CheckResult& result, const Style& style) {
-  return heading(result, style) + evidence_text(result, style);
-}
-
 std::string advice_text(const CheckResult& result, const Style& style) {
   std::string text;
   if (!result.explanations.empty()) {
@@ -164,6 +160,10 @@ std::string goal_text(const ReferenceGoal& goal) {
 
 }  // namespace
 
+std::string verdict_text(const CheckResult& result, const Style& style) {
+  return heading(result, style) + evidence_text(result, style);
+}
+
 std::string feedback_text(const CheckResult& result) {
   return evidence_text(result, Style()) + advice_text(result, Style()) + notes_text(result.notes);
 }
@@ -178,21 +178,6 @@ std::string check_text(const CheckResult& result, const Style& style) {
                         command_text("explain " + word), word);
   }
   return text + notes_text(result.notes);
-}
-
-std::string explain_text(const CheckResult& result, const DeviceProfile& device,
-                         const Style& style) {
-  std::string text = verdict_text(result, style);
-  if (!result.explanations.empty()) {
-    const Explanation& explanation = result.explanations[0];
-    text += "\n" + paragraph(summary_words(explanation, device.name), 2) +
-            causes_text(explanation, 3, style);
-    if (!explanation.at_floor) {
-      text += counters_text(explanation.launches, device, style) +
-              counters_legend(explanation.launches, device, style);
-    }
-  }
-  return text + targets_text(result, style) + notes_text(result.notes);
 }
 
 std::string photo_text(const CheckResult& result, const std::string& written, const Style& style) {
@@ -221,22 +206,6 @@ std::string run_progress_text(const RunProgress& progress, double seconds, const
                                  seconds, progress.blocks_started + 1, progress.blocks,
                                  progress.launch, printable(progress.kernel))) +
          "\n";
-}
-
-std::string run_text(const RunResult& result, const Style& style) {
-  const char* verdict = name_of(result.verdict);
-  std::string text = diagnostics_text(result.diagnostics) + outcome_text(result, style);
-  const Explanation& explanation = result.explanation;
-  if (result.verdict == Verdict::Correct && !explanation.launches.empty()) {
-    text += "\n" + paragraph(summary_words(explanation, result.profile.name), 2) +
-            causes_text(explanation, 3, style);
-  } else if (result.verdict == Verdict::Correct) {
-    text += causes_text(explanation, 3, style);
-  }
-  text += notes_text(result.notes);
-  return fmt::format("{}{}lab run: {}, on the simulator\n", text, text.empty() ? "" : "\n",
-                     result.verdict == Verdict::Correct ? style.good(verdict) + " (no findings)"
-                                                        : style.bad(verdict));
 }
 
 std::string bench_text(const BenchResult& result, const Style& style) {
