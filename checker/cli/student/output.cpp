@@ -1,6 +1,7 @@
 #include "cli/student/output.hpp"
 
 #include <cstring>
+#include <optional>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -34,15 +35,27 @@ Output::Output(std::string json_path, std::FILE* stream, std::string html_path)
   refuse_source_code("--json", json_path_);
   refuse_source_code("--html", html_path_);
   if (html_path_ == "-") throw Error("--html needs the name of a file");
+  const std::optional<size_t> width = screen_width(stream_);
+  set_text_width(width);
+  wraps_lines_ = width.has_value();
+}
+
+Output Output::with_fixed_width() {
+  Output output("");
+  set_text_width(std::nullopt);
+  output.wraps_lines_ = false;
+  return output;
 }
 
 void Output::html(const std::function<std::string()>& page) const {
   if (html_path_.empty()) return;
   write_file(html_path_, page());
-  text(fmt::format("The pictures are in {}\n", printable(html_path_)));
+  text(fmt::format("Open {} in a browser to see the page.\n", printable(html_path_)));
 }
 
-void Output::text(const std::string& text) const { put(text, stream_); }
+void Output::text(const std::string& text) const {
+  put(wraps_lines_ ? wrap_long_lines(text) : text, stream_);
+}
 
 void Output::json(const std::string& document) const {
   if (json_path_ == "-") {

@@ -12,10 +12,13 @@ namespace warplab {
 void refuse_source_code(const char* flag, const std::string& path);
 
 // Where a command's text and JSON go. With `--json -`, standard output has the JSON alone, and the
-// text moves to standard error.
+// text moves to standard error. From its creation on, text is fitted to the terminal's width.
 class Output {
  public:
   explicit Output(std::string json_path, std::FILE* stream = stdout, std::string html_path = "");
+
+  // For a command that prints a script, or stores text in files. It ignores the terminal's width.
+  static Output with_fixed_width();
 
   const Style& style() const { return style_; }
   void text(const std::string& text) const;
@@ -29,6 +32,7 @@ class Output {
   std::string html_path_;
   std::FILE* stream_;
   Style style_;
+  bool wraps_lines_ = false;
 };
 
 }  // namespace warplab

@@ -34,8 +34,14 @@ std::string render(const std::string& name, Fields fields) {
   return text;
 }
 
-std::string render_page(const std::string& title, const std::string& body) {
-  return render("page.html", {{"title", title}, {"body", body}});
+std::string render_page(const std::string& title, const std::string& body, const PageFiles& files) {
+  const auto text_of = [](const std::string& name) -> std::string {
+    return name.empty() ? "" : template_files().at(name);
+  };
+  return render("page.html", {{"title", title},
+                              {"body", body},
+                              {"style", text_of(files.style)},
+                              {"script", unless_empty(text_of(files.script))}});
 }
 
 Field unless_empty(const std::string& text) { return text.empty() ? Field(false) : Field(text); }

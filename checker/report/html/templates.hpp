@@ -16,8 +16,16 @@ using FieldList = kainjow::mustache::list;
 // `name` is the template's file name. One template includes another as {{> name}}.
 std::string render(const std::string& name, Fields fields);
 
-// A whole page, which may load nothing and run nothing. `body` is markup from render().
-std::string render_page(const std::string& title, const std::string& body);
+// The names of files in report/templates/ that one kind of page needs besides page.css.
+struct PageFiles {
+  std::string style;
+  std::string script;
+};
+
+// A whole page, which may load nothing. It may run scripts only if `files` names one. `body` is
+// markup from render().
+std::string render_page(const std::string& title, const std::string& body,
+                        const PageFiles& files = {});
 
 // For a {{#section}} that should be left out when the text or the list is empty.
 Field unless_empty(const std::string& text);

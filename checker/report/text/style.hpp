@@ -1,7 +1,8 @@
-// Colour, wrapping and numbers for the terminal.
+// Colour and wrapping for the terminal.
 #pragma once
 
 #include <cstdio>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -31,9 +32,25 @@ class Style {
 // terminal.
 std::string printable(std::string_view text);
 
+// The columns that the text takes on a terminal. Colour codes take none.
 size_t columns_of(std::string_view text);
 
-// Fills lines of 100 columns, each indented, and ends with a newline.
+// The value of COLUMNS, or else the terminal's width. Nothing if the stream is a file or a pipe.
+std::optional<size_t> screen_width(std::FILE* stream);
+
+// The width that paragraphs and tables fit into. It is 100 columns until a command's Output sets
+// it, so text that is stored does not depend on anyone's terminal.
+size_t text_width();
+void set_text_width(std::optional<size_t> columns);
+
+// Breaks each line that is wider than text_width() at its spaces, and indents the rest of the line.
+// A word such as a path is never broken, so that it can still be copied.
+std::string wrap_long_lines(std::string_view text);
+
+// Cuts text that has no colour codes to that many columns, and marks the cut with "…".
+std::string shortened(std::string_view text, size_t columns);
+
+// Fills lines of at most 100 columns, each indented, and ends with a newline.
 std::string paragraph(std::string_view text, int indent);
 
 // The first `limit` lines as they are, each indented, and a count of the rest.
