@@ -196,7 +196,8 @@ class Server {
         return host_buffers_.emplace(start, std::move(buffer)).first->first;
       }
       case RequestKind::Release:
-        if (host_buffers_.erase(request.address) == 0) require(cudaFree(address));
+        // A host buffer is kept, since the student's code may have pinned it.
+        if (!on_host) require(cudaFree(address));
         break;
       case RequestKind::Fill:
         if (on_host) std::memset(address, request.value, request.size);

@@ -21,7 +21,8 @@ void fill_row(const Buffer& buffer, int index, uint8_t* row, Random random) {
 }
 
 size_t pitch_of(const Buffer& buffer, Dataset::Layout layout, Random& random) {
-  if (buffer.is_array && buffer.row_bytes() > 0) return buffer.row_bytes();
+  if ((buffer.is_array || buffer.row_alignment == 0) && buffer.row_bytes() > 0)
+    return buffer.row_bytes();
   const bool ragged = layout == Dataset::Layout::Ragged;
   const size_t unit = std::max(buffer.row_alignment, ragged ? 1 : kCacheLine);
   return unit * ((std::max(buffer.row_bytes(), 1) + unit - 1) / unit +

@@ -163,16 +163,6 @@ HostCause serialized_streams(const Timeline& timeline) {
 
 }  // namespace
 
-double length_us(const Timeline& timeline) {
-  double start_us = timeline.empty() ? 0 : timeline[0].start_us;
-  double end_us = 0;
-  for (const TimelineEntry& entry : timeline) {
-    start_us = std::min(start_us, entry.start_us);
-    end_us = std::max(end_us, entry.end_us);
-  }
-  return end_us - start_us;
-}
-
 void add_host_causes(Explanation& explanation, const Timeline& timeline,
                      const DeviceProfile& device) {
   constexpr double kLeastShare = 0.1;  // of the program's time

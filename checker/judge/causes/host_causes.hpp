@@ -10,7 +10,4 @@ namespace warplab {
 void add_host_causes(Explanation& explanation, const Timeline& timeline,
                      const DeviceProfile& device);
 
-// From the first entry's start to the last one's end.
-double length_us(const Timeline& timeline);
-
 }  // namespace warplab

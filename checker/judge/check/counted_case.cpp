@@ -51,6 +51,14 @@ bool is_too_slow_for_the_benchmark(const Lab& lab, const Profiles& counted) {
   return lab.starter_is_one_block && counted.size() == 1 && counted[0].blocks() == 1;
 }
 
+void count_timeline_targets(const Lab& lab, const Timeline& timeline, CheckResult& result) {
+  if (!result.targets_judged || result.counters_unreliable || timeline.empty()) return;
+  for (size_t i = 0; i < lab.targets.size(); ++i) {
+    if (const auto& measure = lab.targets[i].measure_timeline)
+      result.targets[i].value = measure(timeline);
+  }
+}
+
 void count_targets(const Lab& lab, const CheckOptions& options, CaseChecker& checker,
                    CheckResult& result) {
   // The data is always the same, so that the counts are. A submission could have the answer to that
@@ -67,8 +75,8 @@ void count_targets(const Lab& lab, const CheckOptions& options, CaseChecker& che
   counts.add(total, 32.0 / static_cast<double>(data.spec().size()));
   for (size_t i = 0; i < lab.targets.size(); ++i) {
     const Target& target = lab.targets[i];
-    result.targets[i].value =
-        target.measure ? target.measure(counts) : target.measure_launches(result.counted);
+    if (target.measure) result.targets[i].value = target.measure(counts);
+    if (target.measure_launches) result.targets[i].value = target.measure_launches(result.counted);
   }
 
   for (const CountedLaunch& launch : checker.launches()) {

@@ -15,6 +15,9 @@ void check_who_did_the_work(const Case& spec, const CountedLaunch& launch, Check
 // The same if the lab forbids libraries, and the kernel's module has used one.
 void check_for_libraries(const Lab& lab, const fs::path& module, CheckResult& result);
 
+// Fills in the targets that Target::measure_timeline gives, after `count_targets`.
+void count_timeline_targets(const Lab& lab, const Timeline& timeline, CheckResult& result);
+
 // Whether the counted case's launches show a kernel that Lab::starter_is_one_block applies to.
 bool is_too_slow_for_the_benchmark(const Lab& lab, const Profiles& counted);
 

@@ -1,5 +1,6 @@
 #include "judge/check/on_gpu.hpp"
 
+#include <algorithm>
 #include <future>
 
 #include "judge/cases/case_list.hpp"
@@ -95,6 +96,14 @@ Speed speed_of(const Lab& lab, const TimedBenchmark& benchmark) {
   Speed speed =
       measured_speed(benchmark.spec.name, bytes_moved(lab, benchmark.spec), benchmark.times.student,
                      others.baselines[0], others.baselines[1], others.floor);
+  // A job that ends in host memory is timed with its wait, so that wait is no fault.
+  const auto is_about_waiting = [](const Note& note) {
+    const auto* simple = std::get_if<note::Simple>(&note);
+    return simple != nullptr && *simple == note::Simple::LaunchWaitsForDevice;
+  };
+  if (lab.floor == Floor::Transfer)
+    speed.notes.erase(std::remove_if(speed.notes.begin(), speed.notes.end(), is_about_waiting),
+                      speed.notes.end());
   if (timed_alone) speed.notes.emplace_back(note::Simple::TimedOneAfterAnother);
   return speed;
 }

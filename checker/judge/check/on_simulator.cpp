@@ -5,6 +5,7 @@
 #include <future>
 
 #include "judge/cases/case_list.hpp"
+#include "judge/causes/host_causes.hpp"
 #include "judge/check/counted_case.hpp"
 #include "judge/check/sampler.hpp"
 #include "judge/compile/module.hpp"
@@ -145,6 +146,8 @@ void explain_benchmarks(const Lab& lab, const std::vector<Sample>& samples,
         result.explanations.emplace_back(explain(sample.launches, options.profile, &job));
     explanation.benchmark = sample.spec.name;
     explanation.at_floor &= result.verdict == Verdict::Correct;
+    add_host_causes(explanation, sample.timeline, h100_profile());
+    if (result.explanations.size() == 1) count_timeline_targets(lab, sample.timeline, result);
     if (result.explanations.size() > 1) add_further_causes(result.explanations[0], explanation);
   }
 }

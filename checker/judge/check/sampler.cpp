@@ -7,6 +7,7 @@
 #include "judge/check/reduction_evidence.hpp"
 #include "judge/check/sample_evidence.hpp"
 #include "judge/execution/replaying_runner.hpp"
+#include "model/gpu/estimate.hpp"
 
 namespace warplab {
 namespace {
@@ -45,6 +46,7 @@ void weigh_evidence(const Lab& lab, DeviceCase& device_case, const SimulatorRepo
                     Sample& sample) {
   sample.findings = report.findings;
   sample.launches = report.launches;
+  sample.timeline = report.timeline;
   for (const SampledLaunch& launch : report.samples) sample.work += launch.work;
   if (!sample.findings.empty()) return;
   const SampleEvidence evidence =
@@ -52,6 +54,13 @@ void weigh_evidence(const Lab& lab, DeviceCase& device_case, const SimulatorRepo
                        : find_evidence(lab, device_case, report.samples, sample.transfers);
   sample.is_doubtful = evidence.is_doubtful;
   if (evidence.finding) sample.findings.push_back(*evidence.finding);
+}
+
+void compare_whole_output(const Lab& lab, DeviceCase& device_case, Sample& sample) {
+  const Dataset& data = device_case.data();
+  if (const auto wrong = compare(oracle_for(lab, data, 0), data, 0, device_case.whole_output()))
+    sample.findings.push_back(
+        {FindingKind::WrongOutput, describe_first_wrong(*wrong, data.spec().name)});
 }
 
 }  // namespace
@@ -79,6 +88,8 @@ Sample Sampler::run(const Case& spec, const sim::LaunchOptions& options) {
     for (Finding& finding : prepared.findings) report.add(std::move(finding));
     sample.transfers = runner_->transfers();
     weigh_evidence(kernel_.lab, device_case, report, sample);
+    if (!options.sampling.enabled && sample.findings.empty())
+      compare_whole_output(kernel_.lab, device_case, sample);
     device_case.release();
     // A reduction may count its finished blocks in a variable, which a sample leaves part of the
     // way.
@@ -91,7 +102,26 @@ Sample Sampler::run(const Case& spec, const sim::LaunchOptions& options) {
   return sample;
 }
 
+Sample Sampler::run_scale_model(const Case& spec) {
+  Random random(1);
+  const Case model = kernel_.lab.scale_model(random);
+  sim::LaunchOptions options;
+  options.count = options.timeline = true;
+  options.block_work_limit = kLongestBenchmarkBlock;
+  options.scale = static_cast<double>(spec.size()) / static_cast<double>(model.size());
+  Sample sample = run(model, options);
+  sample.spec = spec;
+  sample.is_doubtful = false;  // nothing of the model was left out
+  runner_.reset();             // the memory that it has pinned would slow the cases after it
+  if (!sample.launches.empty()) {
+    const double kernels_us = estimate(sample.launches, h100_profile()).time_us;
+    sample.launches[0].copies_us = std::max(0.0, length_us(sample.timeline) - kernels_us);
+  }
+  return sample;
+}
+
 Sample Sampler::sample_benchmark(const Case& spec) {
+  if (kernel_.lab.scale_model) return run_scale_model(spec);
   sim::LaunchOptions options;
   options.count = options.sampling.enabled = true;
   options.sampling.work = kBenchmarkWork;
@@ -113,10 +143,7 @@ std::optional<Sample> Sampler::scale_up_one_block(const Case& spec,
   Sample sample = run(kernel_.lab.counted_case(random), options);
   if (!is_too_slow_for_the_benchmark(kernel_.lab, sample.launches)) return std::nullopt;
   const double times = static_cast<double>(spec.size()) / static_cast<double>(sample.spec.size());
-  LaunchProfile& launch = sample.launches[0];
-  for (LineProfile& line : launch.lines) line.counters = Counters().add(line.counters, times);
-  launch.dram_read_bytes *= times;
-  launch.dram_write_bytes *= times;
+  sample.launches[0].multiply_work(times);
   sample.spec = spec;
   sample.is_scaled_up = true;
   return sample;

@@ -24,6 +24,7 @@ struct Sample {
   sim::Transfers transfers;
   double work = 0;            // that all the blocks would do, estimated
   bool is_scaled_up = false;  // from the counted case. See Lab::starter_is_one_block
+  Timeline timeline;          // if the lab has a scale model
 };
 
 class Sampler {
@@ -37,6 +38,7 @@ class Sampler {
 
  private:
   std::optional<Sample> scale_up_one_block(const Case& spec, const sim::LaunchOptions& options);
+  Sample run_scale_model(const Case& spec);
   Sample run(const Case& spec, const sim::LaunchOptions& options);
 
   SimulatedKernel kernel_;

@@ -81,8 +81,8 @@ double warp_cycles(const WarpChain& warp, double from_dram, const DeviceProfile&
 }  // namespace
 
 const char* name_of(Limit limit) {
-  constexpr std::array kNames{"dram",    "l2",         "l1",      "issue", "texture",
-                              "atomics", "block-rate", "latency", "launch"};
+  constexpr std::array kNames{"dram",    "l2",         "l1",      "issue",  "texture",
+                              "atomics", "block-rate", "latency", "launch", "copies"};
   return kNames.at(static_cast<size_t>(limit));
 }
 
@@ -167,6 +167,8 @@ Estimate estimate(const Profiles& launches, const DeviceProfile& device) {
     sum.time_us +=
         launch.launches * one.time_us - later_launches * (device.launch_us - device.next_launch_us);
     for (size_t i = 0; i < kLimits; ++i) sum.limit_us[i] += launch.launches * one.limit_us[i];
+    sum.time_us += launch.copies_us;
+    sum.limit_us[static_cast<size_t>(Limit::Copies)] += launch.copies_us;
   }
   return sum;
 }

@@ -7,8 +7,19 @@
 
 namespace warplab {
 
-enum class Limit : uint8_t { Dram, L2, L1, Issue, Texture, Atomics, BlockRate, Latency, Launch };
-constexpr size_t kLimits = 9;
+enum class Limit : uint8_t {
+  Dram,
+  L2,
+  L1,
+  Issue,
+  Texture,
+  Atomics,
+  BlockRate,
+  Latency,
+  Launch,
+  Copies
+};
+constexpr size_t kLimits = 10;
 
 // "dram", for JSON.
 const char* name_of(Limit limit);

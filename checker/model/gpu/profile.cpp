@@ -40,6 +40,12 @@ void LaunchProfile::absorb(const LaunchProfile& other) {
   launches += other.launches;
 }
 
+void LaunchProfile::multiply_work(double times) {
+  for (LineProfile& line : lines) line.counters = Counters().add(line.counters, times);
+  dram_read_bytes *= times;
+  dram_write_bytes *= times;
+}
+
 Counters total_of(const Profiles& launches) {
   Counters sum;
   for (const LaunchProfile& launch : launches) sum.add(launch.total(), launch.launches);

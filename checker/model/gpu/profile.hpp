@@ -86,6 +86,8 @@ struct LaunchProfile {
   // The launches that this stands for. If `summed`, all its other numbers are their means.
   double launches = 1;
   bool summed = false;
+  // What copies over PCIe add to the time of all the launches. Only the first launch has it.
+  double copies_us = 0;
 
   double blocks() const { return static_cast<double>(grid[0]) * grid[1] * grid[2]; }
   int threads_per_block() const { return static_cast<int>(block[0] * block[1] * block[2]); }
@@ -93,6 +95,8 @@ struct LaunchProfile {
   Counters total() const;
   // Makes this stand for another launch, or sum of launches, of the same kernel too.
   void absorb(const LaunchProfile& other);
+  // Makes this stand for that many times the work, done by the same blocks.
+  void multiply_work(double times);
 };
 
 using Profiles = std::vector<LaunchProfile>;

@@ -2,6 +2,7 @@
 // and leave out the time that the host's own code takes.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,17 @@ struct TimelineEntry {
   }
 };
 using Timeline = std::vector<TimelineEntry>;
+
+// From the first entry's start to the last one's end.
+inline double length_us(const Timeline& timeline) {
+  double start_us = timeline.empty() ? 0 : timeline[0].start_us;
+  double end_us = 0;
+  for (const TimelineEntry& entry : timeline) {
+    start_us = std::min(start_us, entry.start_us);
+    end_us = std::max(end_us, entry.end_us);
+  }
+  return end_us - start_us;
+}
 
 // Of one copy between the host and the device.
 inline double transfer_us(double bytes, Engine direction, bool pageable,

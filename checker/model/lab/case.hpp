@@ -49,7 +49,7 @@ struct Buffer {
   Shape shape;
   Fill fill;
   int channels = 1;
-  int row_alignment = 16;
+  int row_alignment = 16;  // in bytes, or 0 for rows that follow one another with no padding
   // Timed runs each see different rows of an input, unless its values depend on their position.
   bool positional = false;
   // An input that is filled in before `prepare`, and is the same in every launch after it.

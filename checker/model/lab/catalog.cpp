@@ -24,7 +24,7 @@ std::string without_zeros(const std::string& text) {
 bool gives_way(const std::string& name) {
   static const std::set<std::string> kNames{
       "00-first-kernel",   "07-reduction",    "08-histogram", "09-scan",
-      "10-matrix-product", "11-tensor-cores", "13-sparse"};
+      "10-matrix-product", "11-tensor-cores", "12-streams",   "13-sparse"};
   return kNames.count(name) > 0;
 }
 

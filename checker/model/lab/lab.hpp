@@ -7,6 +7,7 @@
 
 #include <climits>
 #include "model/gpu/profile.hpp"
+#include "model/gpu/timeline.hpp"
 #include "model/lab/case.hpp"
 #include "model/lab/photo.hpp"
 
@@ -83,6 +84,9 @@ struct Target {
   // Its name for other programs, such as "instructions". It never changes, though `what` may. The
   // default is "target-1", "target-2" and so on.
   std::string id;
+  // Instead of `measure`, for a target on copies and streams. It gets the headline benchmark's
+  // timeline, and needs Lab::scale_model.
+  std::function<double(const Timeline&)> measure_timeline;
 };
 
 struct Lab {
@@ -118,6 +122,9 @@ struct Lab {
   bool starter_is_one_block = false;
   // A kernel that uses CUB, Thrust, cuBLAS or cuSPARSE meets no target.
   bool forbids_libraries = false;
+  // For a lab about copies and streams: a case with the benchmark's calls, and less data in each.
+  // The simulator runs it whole, and its timeline is scaled up to give the benchmark's time.
+  std::function<Case(Random&)> scale_model;
 };
 
 bool register_lab(const char* name, Lab (*describe)()) noexcept;

@@ -26,6 +26,8 @@ struct LaunchOptions {
   uint64_t block_work_limit = 0;  // the work after which a block is stopped, or 0 for no limit
   Sampling sampling;
   bool timeline = false;  // report when each copy and launch would start and end
+  // The counters and the timeline are for copies and grids that are this many times as large.
+  double scale = 1;
 };
 
 // What it means when a kernel stores a value that was never written.

@@ -118,7 +118,7 @@ WARPLAB_JSON_FIELDS(DeletedLoad, file, line, array)
 WARPLAB_JSON_FIELDS(LaunchProfile, kernel, grid, block, registers, shared_bytes, local_bytes,
                     blocks_run, dram_read_bytes, dram_write_bytes, atomic_lines, lines,
                     deleted_loads, busiest_block, busiest_warp, longest_warp, atomic_turns,
-                    spilled_bytes, launches, summed)
+                    spilled_bytes, launches, summed, copies_us)
 
 std::string encode_message(const SimulatorMessage& message) { return dump_line(message); }
 

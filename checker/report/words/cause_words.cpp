@@ -403,7 +403,8 @@ const char* limit_words(Limit limit) {
                               "atomics that take turns",
                               "the rate at which blocks start",
                               "latency, with too little in flight to hide it",
-                              "the cost of a launch"};
+                              "the cost of a launch",
+                              "the copies between the host and the device"};
   return kWords.at(static_cast<size_t>(limit));
 }
 

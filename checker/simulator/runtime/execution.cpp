@@ -94,6 +94,10 @@ void report_counts(Context& context, Kernel& kernel, const Run& real, const Read
               return std::tie(a.line, a.array.name, a.array.made_at.line) <
                      std::tie(b.line, b.array.name, b.array.made_at.line);
             });
+  if (const double scale = context.launch_options.scale; scale != 1) {
+    profile.multiply_work(scale);
+    profile.grid[1] = static_cast<uint32_t>(scale * profile.grid[1]);
+  }
   const DeviceProfile& device = context.queues.profile;
   TimelineEntry& entry = context.queues.effects().entry;
   entry.busy_us = estimate(profile, device).time_us - device.launch_us + device.next_launch_us;

@@ -20,6 +20,7 @@ void HostMemory::look(Context& context, Writer writer) {
       const size_t now = hash(page);
       if (std::exchange(hashes[offset / kPage], now) == now || writer == Writer::Device) continue;
       context.transfers.uploaded += page.size();
+      context.queues.note_host_store(page.size());
       context.recorder.add({Operation::Kind::Upload, region->base + offset, page.size()}, page);
     }
     context.host_has_incomplete_data |= region->incomplete;

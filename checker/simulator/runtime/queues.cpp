@@ -33,7 +33,13 @@ void Queues::begin(StreamId stream, Work work, CallStack call, uint64_t graph_la
       {work, work == Work::Kernel || work == Work::Memset ? Engine::Compute : Engine::None}};
 }
 
+void Queues::note_host_store(uint64_t bytes) {
+  order_.host_us +=
+      options_.scale * static_cast<double>(bytes) / profile.pageable_upload_bytes_per_us;
+}
+
 void Queues::estimate_transfer(TimelineEntry& entry) const {
+  entry.bytes *= options_.scale;
   if (entry.engine == Engine::Compute) {
     entry.busy_us =
         floor_estimate_us(entry.work == Work::Copy ? entry.bytes : 0, entry.bytes, profile) -

@@ -43,6 +43,8 @@ class Queues {
   void host_waits(StreamId stream);
   void host_waits_for_all();
   void add_host_time(double microseconds) { order_.host_us += microseconds; }
+  // Host code that fills pinned memory is taken to be as fast as the driver is at the same job.
+  void note_host_store(uint64_t bytes);
 
   // Also checks that the marks do time the kernels that were launched between them.
   double microseconds_between(Mark start, Mark stop);

@@ -126,6 +126,7 @@ void replay_operation(Context& context, const Operation& operation, std::string_
       return context.release(region_holding(context, operation.address, 1));
     case Kind::Upload:
       expect(following.size() == operation.size);
+      if (!context.queues.is_working()) context.queues.note_host_store(operation.size);
       return context.copy(bytes_at(operation.address), {bit_cast<uint8_t*>(following.data())},
                           operation.size);
     case Kind::Download:
@@ -161,6 +162,7 @@ void replay(Context& context, std::string_view recording) {
     replay_operation(context, operation, take_bytes(recording, operation.following_bytes));
   }
   context.queues.end();
+  context.queues.timeline.flush();
 }
 
 }  // namespace warplab::sim

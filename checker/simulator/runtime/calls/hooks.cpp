@@ -70,7 +70,9 @@ void set_recording(bool on) {
 void set_repeated_code(bool inside) {
   call_despite_faults("", [&](Context& context) {
     context.leaks.set_round(inside);
-    if (!inside) context.leaks.report_repeats();
+    if (inside) return;
+    context.leaks.report_repeats();
+    context.queues.timeline.flush();
   });
 }
 
