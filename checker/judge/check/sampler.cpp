@@ -90,6 +90,8 @@ Sample Sampler::run(const Case& spec, const sim::LaunchOptions& options) {
     weigh_evidence(kernel_.lab, device_case, report, sample);
     if (!options.sampling.enabled && sample.findings.empty())
       compare_whole_output(kernel_.lab, device_case, sample);
+    if (kernel_.inspect_sample)
+      kernel_.inspect_sample(device_case, report.samples, sample.findings);
     device_case.release();
     // A reduction may count its finished blocks in a variable, which a sample leaves part of the
     // way.

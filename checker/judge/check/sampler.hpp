@@ -1,9 +1,10 @@
 // Runs a sample of the blocks of a case that is too large to run whole, and judges what it can.
 #pragma once
 
+#include <functional>
 #include <memory>
 
-#include "judge/execution/runner.hpp"
+#include "judge/execution/device_case.hpp"
 
 namespace warplab {
 
@@ -13,6 +14,9 @@ struct SimulatedKernel {
   fs::path module;
   SimulatorSetup setup;
   const Confinement* sandbox = nullptr;
+  // If it is set, it may look at the buffers after each sample, and gets the sample's findings.
+  std::function<void(DeviceCase&, const std::vector<SampledLaunch>&, const std::vector<Finding>&)>
+      inspect_sample;
 };
 
 struct Sample {

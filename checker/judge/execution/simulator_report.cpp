@@ -10,6 +10,7 @@ void merge_finding(std::vector<Finding>& findings, Finding finding) {
                                  [&](const Finding& other) { return finding.repeats(other); });
   if (same != findings.end()) {
     same->count += finding.count;
+    same->keep_the_worse(finding);
   } else {
     findings.push_back(std::move(finding));
   }

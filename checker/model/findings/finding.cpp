@@ -1,4 +1,5 @@
 #include "model/findings/finding.hpp"
+#include <utility>
 
 namespace warplab {
 
@@ -22,6 +23,20 @@ const ThreadLocation* Finding::other_line() const {
 
 bool Finding::repeats(const Finding& earlier) const {
   return kind == earlier.kind && (file.empty() || (file == earlier.file && line == earlier.line));
+}
+
+void Finding::keep_the_worse(const Finding& repeat) {
+  const auto* own = std::get_if<finding::Race>(&details);
+  const auto* theirs = std::get_if<finding::Race>(&repeat.details);
+  if (own == nullptr || theirs == nullptr) return;
+  // A barrier between two lines does not fix a race within one of them.
+  const auto rank = [](const finding::Race& race) {
+    return std::pair(race.between, race.reason != finding::Race::Reason::Unordered);
+  };
+  if (rank(*theirs) <= rank(*own)) return;
+  const uint64_t total = count;
+  *this = repeat;
+  count = total;
 }
 
 }  // namespace warplab

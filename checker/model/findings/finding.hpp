@@ -105,6 +105,14 @@ struct Race {
     LockWithoutFence,
     MissingGridBarrier,  // between blocks, in a kernel that uses grid.sync()
   };
+  // A call that stands between the two lines in the source, and yet does not order the accesses.
+  enum class Attempt : uint8_t {
+    None,
+    BarrierPassed,  // so the race is with the next iteration of a loop
+    BarrierNotPassed,
+    WarpBarrier,
+    Fence,
+  };
   AccessType type = AccessType::Read;
   AccessType other_type = AccessType::Write;
   Between between = Between::Warps;  // the furthest apart, of all that this finding counts
@@ -112,6 +120,8 @@ struct Race {
   bool has_read = false;  // in any of those
   bool is_volatile = false;
   bool has_block_fences = false;  // anywhere in the kernel
+  Attempt attempt = Attempt::None;
+  int attempt_line = 0;
 };
 
 // A race between two pieces of work in different streams, or between the host and one of them.
@@ -236,6 +246,9 @@ struct Finding {
   const ThreadLocation* other_line() const;
   // Whether it adds nothing to an earlier finding. One with no line repeats any of its kind.
   bool repeats(const Finding& earlier) const;
+  // Becomes a later finding that repeats this one, if that shows that a stronger fix is needed. A
+  // race may be within one warp in a small launch, and between blocks in a large one.
+  void keep_the_worse(const Finding& repeat);
 };
 
 }  // namespace warplab

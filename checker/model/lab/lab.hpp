@@ -89,6 +89,13 @@ struct Target {
   std::function<double(const Timeline&)> measure_timeline;
 };
 
+// Numbers that a kernel gets from its case's settings, such as a mask or a scale factor.
+struct ShownSetting {
+  std::string name;
+  std::vector<double> values;  // row by row
+  int rows = 1;
+};
+
 struct Lab {
   std::string name;  // that of its folder; filled in for it
   std::string title;
@@ -125,6 +132,8 @@ struct Lab {
   // For a lab about copies and streams: a case with the benchmark's calls, and less data in each.
   // The simulator runs it whole, and its timeline is scaled up to give the benchmark's time.
   std::function<Case(Random&)> scale_model;
+  // What `lab check --case` shows of a case's settings, beside its input buffers.
+  std::function<std::vector<ShownSetting>(const Settings&)> shown_settings;
 };
 
 bool register_lab(const char* name, Lab (*describe)()) noexcept;

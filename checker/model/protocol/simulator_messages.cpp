@@ -62,7 +62,8 @@ WARPLAB_JSON_FIELDS(OutsideArray, access, reason, array_bytes, furthest_offset, 
 WARPLAB_JSON_FIELDS(WildAddress, access, reason, address)
 WARPLAB_JSON_FIELDS(ProtectedStore, access, writable_row_bytes)
 WARPLAB_JSON_FIELDS(Misaligned, access, address)
-WARPLAB_JSON_FIELDS(Race, type, other_type, between, reason, is_volatile, has_block_fences)
+WARPLAB_JSON_FIELDS(Race, type, other_type, between, reason, is_volatile, has_block_fences, attempt,
+                    attempt_line)
 WARPLAB_JSON_FIELDS(StreamRace::Side, work, type, kernel, stream, queued_at)
 WARPLAB_JSON_FIELDS(StreamRace, own, other, in_one_graph)
 WARPLAB_JSON_FIELDS(Uninitialized, source, use, used_at, source_lane)
