@@ -10,7 +10,7 @@
 
 namespace warplab {
 int slides_command(const Options& options) {
-  const Output output("");
+  const Output output = Output::with_fixed_width();
   const fs::path folder =
       options.out.empty() ? course_folder() / "slides/built" : fs::path(options.out);
   const BuiltSlides built =
@@ -20,7 +20,7 @@ int slides_command(const Options& options) {
 }
 
 int docs_command(const Options& options) {
-  const Output output("");
+  const Output output = Output::with_fixed_width();
   const StatusLine status;
   std::map<fs::path, CheckResult> results;
   const Checker checker = [&](const Lab& lab, const fs::path& file) -> const CheckResult& {

@@ -42,7 +42,7 @@ int dispatch(const Options& options, char** argv) {
     case Subcommand::New:
       return new_command(options);
     case Subcommand::Completion:
-      Output("").text(completion_script());
+      Output::with_fixed_width().text(completion_script());
       return 0;
     default:
       hand_over_to("warplab-instructor", argv);

@@ -75,8 +75,11 @@ void count_targets(const Lab& lab, const CheckOptions& options, CaseChecker& che
   counts.add(total, 32.0 / static_cast<double>(data.spec().size()));
   for (size_t i = 0; i < lab.targets.size(); ++i) {
     const Target& target = lab.targets[i];
-    if (target.measure) result.targets[i].value = target.measure(counts);
-    if (target.measure_launches) result.targets[i].value = target.measure_launches(result.counted);
+    if (target.measure_timeline) continue;
+    result.targets[i].value =
+        target.measure ? target.measure(counts) : target.measure_launches(result.counted);
+    result.targets[i].lines =
+        lines_behind(target, result.counted, static_cast<double>(data.spec().size()));
   }
 
   for (const CountedLaunch& launch : checker.launches()) {

@@ -11,6 +11,7 @@
 #include "judge/causes/cause.hpp"
 #include "judge/compile/build_result.hpp"
 #include "judge/results/speed.hpp"
+#include "judge/results/target_lines.hpp"
 #include "model/findings/note.hpp"
 #include "model/findings/warning.hpp"
 
@@ -55,6 +56,9 @@ struct TargetResult {
   std::optional<double> value;  // none unless the kernel is correct, and the simulator ran it
 
   bool met() const { return value && *value <= limit; }
+  bool missed() const { return value && !met(); }
+
+  TargetLines lines;
 };
 
 struct CheckResult : Outcome {

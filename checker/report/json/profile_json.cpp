@@ -103,6 +103,16 @@ Json timeline_json(const Timeline& timeline) {
   return array;
 }
 
+Json target_lines_json(const TargetResult& target) {
+  if (!target.missed()) return Json::array();
+  return json_list(target.lines.largest, [&](const TargetLines::Line& line) -> Json {
+    return {{"file", line.file},
+            {"line", line.line},
+            {"share", line.share},
+            {"share_of", target.lines.by_instructions ? "instructions" : "value"}};
+  });
+}
+
 Json explanation_json(const Explanation& explanation) {
   return {{"estimate_us", explanation.estimate.time_us},
           {"limit", name_of(explanation.estimate.binding())},
