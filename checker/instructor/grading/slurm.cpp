@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "instructor/grading/slurm_options.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/paths.hpp"
@@ -28,16 +29,22 @@ std::string log_option(const Store& store, const std::string& pattern) {
          (contains(folder, "\\") ? "/dev/null" : replace_all(folder, "%", "%%") + "/" + pattern);
 }
 
-bool asks_for_gpu(const std::string& option) {
-  return starts_with(option, "--gres") || starts_with(option, "--gpu") ||
-         contains(option, "-per-gpu");
-}
+struct SbatchOptions {
+  Words defaults;  // the rubric's options may replace these
+  Words required;
+};
 
-// The rubric's options come after ours, and so win.
-Command sbatch(const Store& store, Words options, const Words& theirs, const Words& arguments) {
+// Where an option is given twice, sbatch takes the later one. Both jobs ask for the same resources,
+// since a partition or QOS may refuse every job that has no GPU.
+Command sbatch(const Store& store, const Rubric& rubric, const SbatchOptions& ours,
+               const Words& arguments) {
+  const Words theirs =
+      with_resources(rubric.slurm.options, rubric.scoring.basis == Basis::Measured);
+  Words options = ours.defaults;
   options.insert(options.begin(), {"sbatch", "--parsable", "--export=ALL", "--open-mode=append",
                                    "--chdir=" + slurm_folder(store).string()});
   options.insert(options.end(), theirs.begin(), theirs.end());
+  options.insert(options.end(), ours.required.begin(), ours.required.end());
   options.insert(options.end(),
                  {slurm_folder(store) / "run.sh", tools_folder() / "warplab-instructor"});
   options.insert(options.end(), arguments.begin(), arguments.end());
@@ -54,7 +61,7 @@ std::string job_number_in(const std::string& output) {
   return "";
 }
 
-// A line for each task. Gives the batch's name.
+// Writes one line of keys per task, and returns the batch's name.
 std::string write_batch(const Store& store, const Words& keys, size_t per_task) {
   std::string text;
   for (size_t i = 0; i < keys.size(); ++i)
@@ -69,17 +76,17 @@ std::string submit_array(const Store& store, const Words& keys, const Rubric& ru
   const SlurmSettings& slurm = rubric.slurm;
   const size_t per_task = std::max<size_t>(slurm.per_task, (keys.size() - 1) / kMostTasks + 1);
   const std::string batch = write_batch(store, keys, per_task);
-  Words options{"--job-name=warplab", "--requeue", log_option(store, "task-%A-%a.log"),
-                fmt::format("--array=0-{}%{}", (keys.size() - 1) / per_task, slurm.at_once)};
-  if (rubric.scoring.basis == Basis::Measured &&
-      std::none_of(slurm.options.begin(), slurm.options.end(), asks_for_gpu))
-    options.emplace_back("--gres=gpu:1");
+  const SbatchOptions options{
+      {"--job-name=warplab", "--requeue", log_option(store, "task-%A-%a.log")},
+      {fmt::format("--array=0-{}%{}", (keys.size() - 1) / per_task, slurm.at_once)}};
   const ProcessResult finished =
-      run_to_end(sbatch(store, options, slurm.options, {"grade-task", store.out(), batch}), 300);
+      run_to_end(sbatch(store, rubric, options, {"grade-task", store.out(), batch}), 300);
   std::string number = job_number_in(finished.output);
   if (!finished.succeeded() || number.empty())
-    throw Error("Slurm refused the job array. Its options go in the rubric as slurm.options.\n{}",
-                trim(finished.output));
+    throw Error(
+        "Slurm refused the job array. You can set its options with slurm.options in the "
+        "rubric.\n{}",
+        trim(finished.output));
   return number;
 }
 
@@ -91,11 +98,9 @@ void run_on_slurm(const Store& store, const Words& keys, const Rubric& rubric,
   if (!find_program("sbatch"))
     throw Error("--slurm needs Slurm's sbatch, which is not on the PATH");
   const std::string array = submit_array(store, keys, rubric);
-  say("Slurm has job array " + array +
-      ". If this command is cut off, the reports are still written.");
+  say("Submitted job array " + array +
+      " to Slurm. If you lose your connection, the reports will still be written.");
 
-  Words theirs = rubric.slurm.options;
-  theirs.erase(std::remove_if(theirs.begin(), theirs.end(), asks_for_gpu), theirs.end());
   const std::string collector_name = "warplab-reports-" + array;
   const auto cancel = [&] {
     // We may have been interrupted, so these are not waited for in the usual way.
@@ -104,10 +109,10 @@ void run_on_slurm(const Store& store, const Words& keys, const Rubric& rubric,
     run_to_end({{"scancel", array}}, 60);
   };
   // `sbatch --wait` asks ever more rarely, and progress is read from the records.
-  Process collector(sbatch(store,
-                           {"--wait", "--job-name=" + collector_name,
-                            log_option(store, "reports-%j.log"), "--dependency=afterany:" + array},
-                           theirs, {"grade-reports", store.out()}));
+  const SbatchOptions options{
+      {log_option(store, "reports-%j.log")},
+      {"--wait", "--job-name=" + collector_name, "--dependency=afterany:" + array}};
+  Process collector(sbatch(store, rubric, options, {"grade-reports", store.out()}));
   std::set<std::string> waiting(keys.begin(), keys.end());
   try {
     for (bool over = false; !over;) {
@@ -131,7 +136,8 @@ void run_on_slurm(const Store& store, const Words& keys, const Rubric& rubric,
 Words keys_of_this_task(const Store& store, const std::string& batch) {
   const Words tasks = split(read_file(slurm_folder(store) / batch), '\n');
   const std::string index = environment("SLURM_ARRAY_TASK_ID");
-  if (index.empty()) throw Error("this command is for the tasks that `grade --slurm` submits");
+  if (index.empty())
+    throw Error("only the tasks that `grade --slurm` submits can run this command");
   return split(tasks.at(std::stoul(index)), ' ');
 }
 
