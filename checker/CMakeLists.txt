@@ -89,7 +89,8 @@ if(TARGET warplab_report_html AND LibArchive_FOUND AND WARPLAB_TOML AND WARPLAB_
   add_layer(report_grades FOLDERS report/grades USES report_html)
   add_layer(course_lessons FOLDERS course/lessons USES course report_html)
   add_layer(instructor
-    FOLDERS instructor/archive instructor/intake instructor/grading instructor/editions
+    FOLDERS instructor/archive instructor/intake instructor/similarity instructor/grading
+            instructor/term instructor/editions
     USES sandbox course_lessons report_grades LIBRARIES LibArchive::LibArchive)
   target_include_directories(warplab_instructor SYSTEM PRIVATE "${WARPLAB_TOML}")
   add_layer(cli_instructor FOLDERS cli/instructor USES cli instructor)

@@ -56,7 +56,7 @@ set(CPACK_PACKAGE_FILE_NAME
 execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE libc)
 string(REGEX MATCH "[0-9.]+" libc "${libc}")
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, libc6 (>= ${libc})")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS bubblewrap)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, similarity-tester")
 set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_STRIP_FILES ON)
 # Otherwise cpack would first build everything by itself, without fetching what that needs.

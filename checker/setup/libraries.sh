@@ -17,12 +17,15 @@ has_header() {
 #endif"
 }
 
-# Unpacks Debian packages into $deps. The package lists are our own, so root is not needed.
+has_program() { have "$1" || [[ -x $deps/usr/bin/$1 ]]; }
+
+# Unpacks Debian packages into $deps. The package lists are our own, so root is not needed. They
+# are kept until find_libraries ends, so that a second call need not fetch them again.
 unpack_packages() {
   local packages=("$@") downloads=$deps/downloads package needed
   local apt=(-o "Dir::State::Lists=$deps/lists" -o "Dir::Cache=$downloads" -o Debug::NoLocking=1
     -o Acquire::Retries=1 -o Acquire::http::Timeout=15 -o Acquire::Languages=none)
-  say "unpacking $* into $deps (no root needed)."
+  say "downloading $* into $deps (no root needed)."
   rm -rf "$downloads"
   mkdir -p "$deps/lists/partial" "$downloads"
   quietly "apt-get update" apt-get "${apt[@]}" update
@@ -37,7 +40,17 @@ unpack_packages() {
   done
   (cd "$downloads" && quietly "the download" apt-get "${apt[@]}" download "${packages[@]}")
   for package in "$downloads"/*.deb; do quietly "unpacking" dpkg -x "$package" "$deps"; done
-  rm -rf "$downloads" "$deps/lists"
+  rm -rf "$downloads"
+}
+
+# Grading works without this tool, so a failure here does not stop the set-up. An autograder has
+# only one submission, and sets WARPLAB_NO_SIMILARITY.
+find_similarity_tester() {
+  if [[ -n ${WARPLAB_NO_SIMILARITY:-} ]]; then return; fi
+  if ! has_program sim_text && ! { have apt-get && (unpack_packages similarity-tester); }; then
+    say "similarity-tester is not available, so grading will not look for similar submissions."
+  fi
+  ln -sf "$(command -v sim_text || echo "$deps/usr/bin/sim_text")" "$build/sim_text"
 }
 
 # find_libraries TARGET
@@ -52,14 +65,19 @@ find_libraries() {
     has_header "${library%:*}" || missing+=("${library#*:}")
   done
   if have apt-get; then
-    if $grades && ! have bwrap && [[ ! -x $deps/usr/bin/bwrap ]]; then missing+=(bubblewrap); fi
+    if $grades && ! has_program bwrap; then missing+=(bubblewrap); fi
     if ((${#missing[@]} > 0)); then unpack_packages "${missing[@]}"; fi
   elif ((${#missing[@]} > 0)) && ! uses_conda && [[ -n $(conda_program) ]]; then
     use_conda "some libraries are missing"
     find_libraries "$1"
+    return
   elif ((${#missing[@]} > 0)); then
-    die "install your system's packages for these, and try again: ${missing[*]}
-docs/install.md says how to do without a package."
+    die "some libraries are missing. Install your system's versions of these packages, and try again: ${missing[*]}
+If your system has no such package, see docs/install.md."
   fi
-  if $grades; then ln -sf "$(command -v bwrap || echo "$deps/usr/bin/bwrap")" "$build/bwrap"; fi
+  if $grades; then
+    ln -sf "$(command -v bwrap || echo "$deps/usr/bin/bwrap")" "$build/bwrap"
+    find_similarity_tester
+  fi
+  rm -rf "$deps/lists"
 }
