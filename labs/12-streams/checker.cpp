@@ -105,11 +105,11 @@ Lab describe() {
   lab.benchmarks = [](Random&) { return std::vector{make_case(kBenchmark)}; };
   lab.scale_model = [](Random&) { return make_case({256, 64, kBenchmark.depth}); };
   lab.oracle = oracle;
-  lab.targets = {on_timeline("pinned-copies", 1,
-                             "percent of the pixels moved other than by copies of pinned memory",
-                             percent_not_pinned),
-                 on_timeline("time-per-frame", 110, "µs per frame on the estimated timeline",
-                             microseconds_per_frame)};
+  lab.targets = {
+      on_timeline("pinned-copies", 1, "percent of the pixels not copied with pinned memory",
+                  percent_not_pinned),
+      on_timeline("time-per-frame", 110, "µs per frame on the estimated timeline",
+                  microseconds_per_frame)};
   lab.least_speedup = 3;
   lab.floor = Floor::Transfer;
   lab.goal.share_of_floor = 0.95;

@@ -28,14 +28,16 @@ Json recorded(const Lab& lab) {
 TimeRows versions_of(const Json& ladder) {
   TimeRows times{{"starter", ladder.at("starter_us")}};
   for (const Json& step : ladder.at("steps"))
-    times.emplace_back(
-        "step " + replace_all(step.at("name").get<std::string>(), "-", " ").insert(1, ":"),
-        step.at("time_us"));
+    times.emplace_back(step_title(step.at("name")), step.at("time_us"));
   times.emplace_back("reference", ladder.at("reference_us"));
   return times;
 }
 
 }  // namespace
+
+std::string step_title(const std::string& name) {
+  return "step " + replace_all(name, "-", " ").insert(1, ":");
+}
 
 std::string markdown_table(const std::vector<std::vector<std::string>>& rows) {
   std::string text;

@@ -16,8 +16,7 @@ constexpr int kSegment = 16;
 constexpr int kMargin = 8;
 constexpr int kWarpWidth = 16 * kSegment;
 constexpr int kRows = 16;  // of output per warp
-constexpr int kWarpsAcross = 1;
-constexpr int kWarpsDown = 4;
+constexpr int kWarps = 4;  // per block, one below another
 
 // The lanes work in 8 groups of 4. Group g has the windows of segments g and g + 8, and member m of
 // the group has bytes 8m to 8m + 7 of each. One product gives 8 outputs per segment, so it takes
@@ -101,10 +100,10 @@ __device__ void convolve_rows(Image<const uint8_t> in, Image<uint8_t> out, int l
 }
 
 template <int Radius>
-__global__ void __launch_bounds__(32 * kWarpsAcross * kWarpsDown)
+__global__ void __launch_bounds__(32 * kWarps)
     convolve(Image<const uint8_t> in, Image<uint8_t> out, int shift) {
-  const int left = (blockIdx.x * kWarpsAcross + threadIdx.y) * kWarpWidth;
-  const int top = (blockIdx.y * kWarpsDown + threadIdx.z) * kRows;
+  const int left = blockIdx.x * kWarpWidth;
+  const int top = (blockIdx.y * kWarps + threadIdx.y) * kRows;
   if (in.contains(left - kMargin, top - Radius) &&
       in.contains(left + kWarpWidth + kMargin - 1, top + kRows + Radius - 1)) {
     convolve_rows<Radius, true>(in, out, left, top, shift);
@@ -139,9 +138,8 @@ void prepare(const Mask& mask, int /*width*/, int /*height*/) {
 }
 
 void launch(Image<const uint8_t> in, Image<uint8_t> out, int radius) {
-  const dim3 grid(ceil_div(out.width, kWarpsAcross * kWarpWidth),
-                  ceil_div(out.height, kWarpsDown * kRows));
-  const dim3 block(32, kWarpsAcross, kWarpsDown);
+  const dim3 grid(ceil_div(out.width, kWarpWidth), ceil_div(out.height, kWarps * kRows));
+  const dim3 block(32, kWarps);
   if (radius == 1) convolve<1><<<grid, block>>>(in, out, mask_shift);
   if (radius == 2) convolve<2><<<grid, block>>>(in, out, mask_shift);
   if (radius == 3) convolve<3><<<grid, block>>>(in, out, mask_shift);
