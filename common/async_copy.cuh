@@ -1,9 +1,10 @@
-// Copies from global to shared memory that a thread starts, and waits for later. They do not pass
-// through registers. A card before compute capability 8.0 lacks them, and copies at once instead.
+// Asynchronous copies from global memory to shared memory. A thread starts a copy, does other work,
+// and waits for the copy later. The data does not pass through registers. GPUs before compute
+// capability 8.0 cannot do this, so on those each copy is finished before the call returns.
 #pragma once
 
-// Starts to copy 16 bytes, or to store 16 zeros if `is_wanted` is false. Both addresses must be
-// multiples of 16, and `from` must be valid either way.
+// Starts to copy 16 bytes. If `is_wanted` is false, it stores 16 bytes of zeros instead. Both
+// addresses must be multiples of 16, and `from` must be a valid address even if it is not wanted.
 __device__ inline void start_copy(void* to, const void* from, bool is_wanted = true) {
 #if __CUDA_ARCH__ >= 800
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
@@ -16,15 +17,16 @@ __device__ inline void start_copy(void* to, const void* from, bool is_wanted = t
 #endif
 }
 
-// The copies that this thread has started since the last call become one batch.
+// Groups the copies that this thread has started since the last call into one batch.
 __device__ inline void end_batch_of_copies() {
 #if __CUDA_ARCH__ >= 800
   asm volatile("cp.async.commit_group;" : : : "memory");
 #endif
 }
 
-// Waits for all of this thread's batches but the `Newest`. Other threads' copies need a barrier
-// too.
+// Waits until all of this thread's batches have arrived, except for the `Newest` most recent ones.
+// So wait_for_copies<0>() waits for every batch. To use data that other threads copied, you also
+// need a barrier after the wait.
 template <int Newest>
 __device__ void wait_for_copies() {
 #if __CUDA_ARCH__ >= 800

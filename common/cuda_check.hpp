@@ -1,4 +1,5 @@
-// CUDA_CHECK(call) stops the program, naming the line, when a runtime call fails.
+// Wrap a call of the CUDA runtime in CUDA_CHECK(...). If the call fails, the program prints the
+// error and its line, and stops.
 #pragma once
 
 #include <cuda_runtime.h>

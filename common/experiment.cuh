@@ -1,5 +1,5 @@
-// For the side experiments, which `lab experiment` runs. Each prints a table with tabs between its
-// columns. On the simulator the data is smaller, and the times are estimates.
+// Helpers for the experiments that `lab experiment` runs. Each experiment prints a table with tabs
+// between its columns. On the simulator, the data is smaller and the times are estimates.
 #pragma once
 
 #include <algorithm>
@@ -16,7 +16,7 @@ inline bool simulated() {
   return std::strstr(device.name, "simulated") != nullptr;
 }
 
-// A device array of make(0), make(1), ...
+// Returns an array in device memory whose element i is make(i).
 template <class Make>
 auto* device_array(size_t count, Make make) {
   std::vector<decltype(make(0))> values(count);
@@ -27,7 +27,7 @@ auto* device_array(size_t count, Make make) {
   return array;
 }
 
-// From 0 to 255, and the same for the same index.
+// Returns a value from 0 to 255 that looks random, but is always the same for the same index.
 inline uint8_t noise(size_t index) {
   const uint64_t mixed = (index + 1) * 0x9E3779B97F4A7C15;
   return static_cast<uint8_t>((mixed ^ (mixed >> 31U)) * 0xBF58476D1CE4E5B9 >> 56U);
@@ -48,7 +48,8 @@ static __global__ void read_through_cache(int4* zeros) {
   if ((own.x | own.y | own.z | own.w) != 0) own.x = 0;
 }
 
-// Prints a tab and the median time of `work` in microseconds, from a cold L2 cache.
+// Prints a tab, and then the median time of `work` in microseconds. The L2 cache is flushed before
+// each run.
 template <class Work>
 void print_time(Work work) {
   constexpr int kFlushBlocks = 40'000;  // 160 MB

@@ -1,7 +1,11 @@
-// Thin views of pitched device memory. They own nothing, so pass them to kernels by value.
+// Image and Volume describe arrays in device memory. Each holds only a pointer and some sizes, and
+// does not own the memory, so you can pass it to a kernel by value.
 //
-// Every row starts on a 16-byte boundary, and `pitch` is the distance between rows in bytes. The
-// padding after a row's last element holds garbage: you may read it, and must not write it.
+// Every row starts at an address that is a multiple of 16. `pitch` is the number of bytes from the
+// start of one row to the start of the next. The unused bytes after a row are its padding. The
+// padding holds garbage. You may read it, but you must not write to it.
+//
+// A function that is marked `__host__ __device__` can be called both on the CPU and in a kernel.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -17,22 +21,26 @@ struct Image {
   int height;
   int pitch;
 
+  // Returns a pointer to the first element of row y.
   __host__ __device__ T* row(int y) const {
     using Byte = std::conditional_t<std::is_const_v<T>, const char, char>;
     return reinterpret_cast<T*>(reinterpret_cast<Byte*>(data) + std::ptrdiff_t{y} * pitch);
   }
+  // Returns the element in column x of row y. It does not check that the element exists.
   __host__ __device__ T& at(int x, int y) const { return row(y)[x]; }
+  // Returns whether the image has an element in column x of row y.
   __host__ __device__ bool contains(int x, int y) const {
     return x >= 0 && x < width && y >= 0 && y < height;
   }
-  // A view that may write serves wherever one that only reads is asked for.
+  // Converts an Image<T> to an Image<const T>, which can only be read.
   template <class U, class = std::enable_if_t<std::is_same_v<U, const T>>>
   __host__ __device__ operator Image<U>() const {
     return {data, width, height, pitch};
   }
 };
 
-// `depth` images, one after the other with no gap: x is the fastest dimension, z the slowest.
+// A Volume is `depth` images, stored one after another with no gap. Elements that are neighbours
+// along x are next to each other in memory, and neighbours along z are the furthest apart.
 template <class T>
 struct Volume {
   T* data;
@@ -51,7 +59,8 @@ struct Volume {
   }
 };
 
-// How many pieces of `size` it takes to cover `total`.
+// Divides and rounds up, which gives the number of pieces of `size` that cover `total`. For
+// example, ceil_div(10, 4) is 3.
 __host__ __device__ constexpr int ceil_div(int total, int size) {
   return (total + size - 1) / size;
 }

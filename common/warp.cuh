@@ -1,9 +1,13 @@
-// Sums over the 32 lanes of a warp. All of the lanes must make the call together.
+// Sums over the 32 lanes of a warp. All 32 lanes must make each call together.
+//
+// They are built from shuffles, which are instructions that let a lane read a value from another
+// lane. The first argument of a shuffle has one bit for each lane that takes part.
 #pragma once
 
 constexpr unsigned kAllLanes = 0xFFFFFFFF;
 
-// Every lane gets the sum of all the lanes' values.
+// Returns the sum of all the lanes' values, to every lane. __shfl_xor_sync gives each lane the
+// value of lane number `lane ^ distance`, so the lanes swap values in pairs.
 template <class T>
 __device__ T warp_sum(T value) {
 #pragma unroll
@@ -12,8 +16,9 @@ __device__ T warp_sum(T value) {
   return value;
 }
 
-// Each lane gets the sum of its own value and those of the lanes before it. The block's width must
-// be a multiple of 32.
+// Returns the sum of this lane's value and the values of all the lanes before it. __shfl_up_sync
+// gives each lane the value of lane number `lane - distance`. The block's width must be a multiple
+// of 32.
 template <class T>
 __device__ T warp_scan(T value) {
 #pragma unroll

@@ -1,4 +1,4 @@
-// Correct and slow: the loop that a CPU would run, moved to the GPU as it is.
+// This is the loop that a CPU would run, moved to the GPU unchanged. It is correct but slow.
 #include "problem.hpp"
 
 // __global__ marks a kernel: a function that the CPU starts and the GPU runs.
@@ -9,6 +9,6 @@ __global__ void scale_and_add(float a, const float* x, const float* y, float* ou
 void prepare(int /*n*/) {}
 
 void launch(float a, const float* x, const float* y, float* out, int n) {
-  // Between <<< and >>> stand the number of blocks, and the number of threads in each block.
+  // The two numbers between <<< and >>> are the number of blocks and the threads per block.
   scale_and_add<<<1, 1>>>(a, x, y, out, n);
 }

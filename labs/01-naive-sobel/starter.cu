@@ -1,4 +1,4 @@
-// The forum's kernel, made correct: one pixel a thread, in blocks of 16x16.
+// The forum's kernel, with its bugs fixed. Each thread computes one pixel, in blocks of 16x16.
 #include "problem.hpp"
 
 constexpr int kBlockWidth = 16;

@@ -1,5 +1,5 @@
-// The forum's tiled kernel: a 16x16 block copies its pixels and their halo to shared memory, in
-// rounds, and then each thread makes one output.
+// The forum's tiled kernel. A block of 16x16 threads copies its pixels and their halo to shared
+// memory, which takes several loads per thread. Each thread then computes one output.
 #include "problem.hpp"
 
 constexpr int kBlock = 16;

@@ -1,5 +1,5 @@
-// The forum's kernel: a block loads one line of the volume into shared memory and filters it. The
-// threads run along the line, whichever axis that is.
+// The forum's kernel. A block loads one line of the volume into shared memory, and filters it.
+// Neighbouring threads take neighbouring elements of the line, whichever axis the line follows.
 #include "problem.hpp"
 
 constexpr int kThreads = 256;
@@ -14,7 +14,7 @@ __device__ int wrap(int n, int length) {
   return n < 0 ? n + length : n;
 }
 
-// Element n of this block's line.
+// Returns element n of the line that this block filters.
 template <Axis Along, class T>
 __device__ T& element(Volume<T> volume, int n) {
   if (Along == Axis::X) return volume.at(n, blockIdx.x, blockIdx.y);
@@ -25,7 +25,7 @@ __device__ T& element(Volume<T> volume, int n) {
 template <Axis Along>
 __global__ void blur(Volume<const float> in, Volume<float> out, int length) {
   __shared__ float line[kThreads + 2 * kRadius];
-  const int start = blockIdx.z * kThreads;  // a long line takes several blocks
+  const int start = blockIdx.z * kThreads;  // A long line is split among several blocks.
   const int count = min(kThreads, length - start);
 
   for (int n = threadIdx.x; n < count + 2 * kRadius; n += kThreads) {

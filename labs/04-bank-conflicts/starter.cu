@@ -1,15 +1,15 @@
-// Two passes through shared memory, with blocks 16 threads wide, as suited a GPU with 16 banks.
+// Two passes blur through shared memory. Blocks are 16 threads wide, to suit a GPU with 16 banks.
 #include "problem.hpp"
 
 constexpr int kBlockWidth = 16;
-constexpr int kOutputs = 8;  // a thread, in either pass
+constexpr int kOutputs = 8;  // outputs per thread, in each pass
 
-// The row pass stages one more block's width on each side of its outputs.
+// The row pass's tile has a halo of kBlockWidth elements on each side of its outputs.
 constexpr int kRowBlockHeight = 4;
 constexpr int kRowSpan = kBlockWidth * kOutputs;
 constexpr int kRowPitch = kRowSpan + 2 * kBlockWidth;
 
-// The column pass keeps its tile transposed: one line of the tile is one column of the image.
+// The column pass's tile is transposed: each row of the tile holds one column of the image.
 constexpr int kColumnBlockHeight = kRadius;
 constexpr int kColumnSpan = kColumnBlockHeight * kOutputs;
 constexpr int kColumnPitch = kColumnSpan + 2 * kRadius + 1;

@@ -1,4 +1,4 @@
-// The forum's texture kernel, made to use what it fetches: four point fetches, mixed by hand.
+// The forum's texture kernel, with its bug fixed. It fetches four pixels and blends them itself.
 #include "problem.hpp"
 
 constexpr int kBlockWidth = 16;

@@ -1,4 +1,4 @@
-// The forum's kernel: one output a thread, with threadIdx.x choosing the limb.
+// The forum's kernel. Each thread computes one output, and threadIdx.x chooses its limb.
 #include "problem.hpp"
 
 constexpr int kBlockX = 32;

@@ -1,5 +1,5 @@
-// Correct and slow: each block adds up 256 values in a tree. The blocks' sums are then added up in
-// the same way, until one is left.
+// This is correct but slow. Each block adds up 256 values in a tree. Further launches add up the
+// blocks' sums in the same way, until only one sum is left.
 #include "problem.hpp"
 
 constexpr int kThreads = 256;

@@ -1,4 +1,4 @@
-// Correct and slow: one thread per pixel, which adds 1 to that pixel's bin in global memory.
+// This is correct but slow. Each thread takes one pixel, and adds 1 to its bin in global memory.
 #include "problem.hpp"
 
 constexpr int kThreads = 256;

@@ -1,5 +1,5 @@
-// Correct and slow: the work-efficient scan. Each block scans one tile with a tree. The tiles'
-// totals are then scanned in the same way, and a last pass adds them to the tiles.
+// This work-efficient scan is correct but slow. Each block scans one tile with a tree. The tiles'
+// totals are then scanned in the same way, and a last kernel adds them to the tiles.
 #include "problem.hpp"
 
 constexpr int kThreads = 256;
@@ -10,13 +10,13 @@ __global__ void scan_tiles(const unsigned* in, unsigned* out, int n, unsigned* t
   const int start = blockIdx.x * kTile;
   for (int i = threadIdx.x; i < kTile; i += kThreads) tile[i] = start + i < n ? in[start + i] : 0;
 
-  // Up the tree: sums of 2 values, then of 4, and so on.
+  // Up the tree: compute the sums of 2 neighbouring values, then of 4, and so on.
   for (int d = 1; d < kTile; d *= 2) {
     __syncthreads();
     const int i = 2 * d * (threadIdx.x + 1) - 1;
     if (i < kTile) tile[i] += tile[i - d];
   }
-  // Down the tree: each finished sum finishes the one that lies d further on.
+  // Down the tree: add each finished running sum to the partial sum that is d places after it.
   for (int d = kTile / 4; d > 0; d /= 2) {
     __syncthreads();
     const int i = 2 * d * (threadIdx.x + 1) - 1;
@@ -30,7 +30,7 @@ __global__ void scan_tiles(const unsigned* in, unsigned* out, int n, unsigned* t
   if (threadIdx.x == 0) totals[blockIdx.x] = tile[kTile - 1];
 }
 
-// Adds to each tile, from the second on, the sum of all the tiles before it.
+// Adds the sum of all the earlier tiles to every element of a tile. The first tile needs nothing.
 __global__ void add_totals(unsigned* out, int n, const unsigned* totals) {
   const int start = (blockIdx.x + 1) * kTile;
   const unsigned before = totals[blockIdx.x];

@@ -1,5 +1,5 @@
-// Correct and slow: the textbook's tiled product. A block copies a tile of `a` and one of `b` to
-// shared memory, and each of its threads computes one element of `c` from them.
+// The textbook's tiled product, which is correct but slow. A block copies a tile of `a` and a tile
+// of `b` to shared memory, and each of its threads uses them to compute one element of `c`.
 #include "problem.hpp"
 
 constexpr int kTile = 32;

@@ -1,5 +1,5 @@
-// Correct and slow: each warp computes one fragment of 16x16, from fragments that it loads
-// straight from global memory.
+// This is correct but slow. Each warp computes one 16x16 fragment of `c`, and loads the fragments
+// of `a` and `b` directly from global memory.
 #include <mma.h>
 
 #include "problem.hpp"
@@ -9,12 +9,12 @@ using FragmentOfA = wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_m
 using FragmentOfB = wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::row_major>;
 using Sums = wmma::fragment<wmma::accumulator, 16, 16, 16, float>;
 
-constexpr int kWarps = 4;  // side by side
+constexpr int kWarps = 4;  // warps per block, whose fragments lie side by side
 
 __global__ void multiply(Image<const half> a, Image<const half> b, Image<float> c) {
   const int x = 16 * (blockIdx.x * kWarps + threadIdx.x / 32);
   const int y = 16 * blockIdx.y;
-  if (!c.contains(x, y)) return;  // all the lanes of a warp agree on this
+  if (!c.contains(x, y)) return;  // All the lanes of a warp agree on this.
 
   Sums sums;
   wmma::fill_fragment(sums, 0);

@@ -1,4 +1,4 @@
-// Correct and slow: one thread per row.
+// This is correct but slow. Each thread works through one row of the matrix.
 #include "problem.hpp"
 
 constexpr int kThreads = 256;

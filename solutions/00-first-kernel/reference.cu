@@ -1,5 +1,6 @@
 // The reference: each thread takes one group of four floats. The blocks start in order, so the
-// whole GPU moves through memory from one end to the other, which is what DRAM is fastest at.
+// whole GPU works through the arrays from one end to the other. DRAM is fastest when it is accessed
+// in that order.
 #include "problem.hpp"
 #include "wide.cuh"
 

@@ -1,5 +1,6 @@
-// The reference: 16 pixels by 2 rows a thread, moved 16 bytes at a time. The pixels stay packed
-// in words, and one dp4a applies a whole mask row, so memory is the only limit left.
+// The reference: each thread computes 16 pixels in each of 2 rows, and moves 16 bytes per load or
+// store. The pixels stay packed in words, and one dp4a instruction (dot4) applies a whole row of
+// the mask. So few instructions are left that the speed of memory is the only limit.
 #include <cstring>
 
 #include "bytes.cuh"
@@ -11,10 +12,10 @@ constexpr int kWords = 4;
 constexpr int kPixels = 4 * kWords;
 constexpr int kRows = 2;
 
-// Each mask row as one word: three weights and a zero.
+// Each row of the mask is packed into one word, as three weights and a zero.
 __constant__ unsigned c_mask_row[3];
 
-// A thread's pixels in one row, with the word before them and the word after.
+// A strip holds a thread's pixels of one row, with the word before them and the word after them.
 struct Strip {
   unsigned word[kWords + 2];
 };
@@ -28,9 +29,9 @@ __device__ Strip load_strip(Image<const uint8_t> in, int x, int y) {
   return strip;
 }
 
-// The result for the thread's pixel p, before it is clamped.
+// The result for the thread's pixel p, before it is limited to 255.
 __device__ int magnitude(const Strip* rows, int p) {
-  const int first = p + 3;  // the byte of the strip that is the pixel's left neighbour
+  const int first = p + 3;  // The pixel's left neighbour is this byte of the strip.
   int sum = 0;
   for (int j = 0; j < 3; ++j) {
     const unsigned* word = rows[j].word + first / 4;
@@ -44,7 +45,7 @@ __global__ void sobel(Image<const uint8_t> in, Image<uint8_t> out) {
   const int top = (blockIdx.y * kBlockHeight + threadIdx.y) * kRows;
   if (x >= out.width || top >= out.height) return;
 
-  // Every load is issued before the first result is needed, so their latencies overlap.
+  // Every load is issued before the first value is needed, so the loads are in flight together.
   Strip strips[kRows + 2];
 #pragma unroll
   for (int r = 0; r < kRows + 2; ++r) strips[r] = load_strip(in, x, top + r - 1);

@@ -1,15 +1,17 @@
-// The reference: one kernel, whose row pass makes four neighbours at a time. They share most of
-// their inputs, so five 16-byte shared loads do the work of 68 narrow ones.
+// The reference: one kernel does both passes, and in the row pass each thread computes four
+// neighbouring outputs. Those share most of their inputs, so five 16-byte loads from shared memory
+// replace 68 loads of one float.
 #include "problem.hpp"
 #include "wide.cuh"
 
-constexpr int kColumns = 128;  // one thread each
+constexpr int kColumns = 128;  // There is one thread per column.
 constexpr int kTileWidth = kColumns - 2 * kRadius;
 constexpr int kRows = 40;
 constexpr int kWarps = kColumns / 32;
 
 __constant__ Taps c_taps;
 
+// Applies the 17 taps to window[0] to window[16], which gives the output for window[8].
 __device__ float weigh(const float* window) {
   float sum = 0;
 #pragma unroll
@@ -22,7 +24,7 @@ __global__ void blur(Image<const float> in, Image<float> out) {
   const int left = blockIdx.x * kTileWidth;
   const int top = blockIdx.y * kRows;
 
-  // Down a column, in registers. Every load is issued before the first is needed.
+  // Filter down a column, in registers. Every load is issued before the first value is needed.
   const int column = threadIdx.x;
   const int source_x = left + column - kRadius;
   float window[kRows + 2 * kRadius];
@@ -35,7 +37,8 @@ __global__ void blur(Image<const float> in, Image<float> out) {
   for (int r = 0; r < kRows; ++r) tile[r][column] = weigh(window + r);
   __syncthreads();
 
-  // Along the rows, from shared memory: a warp takes a row, and a lane four outputs of it.
+  // Filter along the rows, from shared memory. Each warp takes a row, and each lane computes four
+  // outputs of that row.
   const int x = threadIdx.x % 32 * 4;
   if (x >= kTileWidth || left + x >= out.width) return;
 #pragma unroll

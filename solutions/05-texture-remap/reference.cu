@@ -1,14 +1,16 @@
-// The reference: the caches are kept for the texture. A block covers a square of 32x32 pixels,
-// whose source stays compact under any rotation. The maps and the output are touched once, and
-// are marked as streaming so that they leave the caches first.
+// The reference keeps the caches free for the texture. A block covers a square of 32x32 pixels, so
+// the source pixels that it needs are close together, however the image is rotated. The maps and
+// the output are accessed only once. __ldcs and __stcs load and store them with a "streaming" hint,
+// which tells the caches to drop that data first.
 #include "bytes.cuh"
 #include "problem.hpp"
 
 constexpr int kBlockWidth = 8;
 constexpr int kBlockHeight = 32;
 constexpr int kPixels = 4;
-constexpr float kCentre = 0.5F;  // a texture puts the centre of pixel n at n + 0.5
+constexpr float kCentre = 0.5F;  // A texture puts the centre of pixel n at n + 0.5.
 
+// Converts a colour from the range 0 to 1 to the nearest whole number from 0 to 255.
 __device__ int to_level(float unit) { return __float2int_rn(unit * 255); }
 
 __global__ void remap(cudaTextureObject_t source, Image<const float> map_x,

@@ -1,5 +1,5 @@
-// The reference: 16-byte stores, several rows a thread. A warp writes 512 contiguous bytes with
-// each instruction, and the kernel runs at nearly the speed of a memset.
+// The reference: each thread computes several rows, and stores 16 bytes at a time. A warp writes
+// 512 consecutive bytes per instruction, and the kernel runs at nearly the speed of a memset.
 #include "problem.hpp"
 #include "wide.cuh"
 
@@ -7,10 +7,10 @@ constexpr int kBlockX = 32;
 constexpr int kBlockY = 16;
 constexpr int kRows = 2;
 
-constexpr int kLimbsInALine = 128 / sizeof(Limb);
+constexpr int kLimbsInALine = 128 / sizeof(Limb);  // A cache line has 128 bytes.
 
 template <class Real>
-constexpr int kWidth = 16 / sizeof(Real);  // outputs in one store
+constexpr int kWidth = 16 / sizeof(Real);  // outputs per 16-byte store
 
 template <class Real>
 __global__ void score_pairs(Image<const Peak<Real>> peaks, const Limb* limbs, Volume<Real> out) {
@@ -20,13 +20,14 @@ __global__ void score_pairs(Image<const Peak<Real>> peaks, const Limb* limbs, Vo
   const int limb = blockIdx.z;
   if (top >= out.height || left >= out.width) return;
 
-  // Nothing is stored until the limb, and then its peaks, have come from DRAM. The first blocks ask
-  // for all the peaks and limbs at once, so that the two waits overlap and no later block has any.
+  // A thread must wait for its limb to come from DRAM, and then for that limb's peaks. So the first
+  // blocks prefetch all the peaks and limbs into the L2 cache at once. Their two waits then
+  // overlap, and later blocks find the data in the cache.
   const int part = limb * kBlockY + threadIdx.y;
   if (blockIdx.y == 0 && part < peaks.height) prefetch(&peaks.at(left, part));
   if (top + left == 0 && limb * kLimbsInALine < out.depth) prefetch(limbs + limb * kLimbsInALine);
 
-  // Every load comes before the first store. Indices past the end repeat the last peak.
+  // Every load comes before the first store. An index past the end is replaced by the last one.
   const Limb parts = limbs[limb];
   const int last = peaks.width - 1;
   Real score_a[kRows];
@@ -45,7 +46,7 @@ __global__ void score_pairs(Image<const Peak<Real>> peaks, const Limb* limbs, Vo
     }
     if (top + r >= out.height) return;
     if (left + kWidth<Real> <= out.width) {
-      // Marked as streaming, since nothing will read it again.
+      // __stcs stores with a "streaming" hint, which says that the data will not be read again.
       __stcs(reinterpret_cast<uint4*>(&out.at(left, top + r, limb)),
              *reinterpret_cast<const uint4*>(&result));
     } else {

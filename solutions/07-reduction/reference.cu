@@ -1,5 +1,5 @@
-// The reference: loads of 16 bytes, shuffles in place of the tree, and a single launch, in which
-// the block that finishes last adds up the sums of all the blocks.
+// The reference loads 16 bytes at a time, and uses shuffles instead of a tree in shared memory. It
+// needs only one launch, because the block that finishes last adds up the sums of all the blocks.
 #include <algorithm>
 
 #include "problem.hpp"
@@ -7,14 +7,15 @@
 #include "wide.cuh"
 
 constexpr int kThreads = 512;
-constexpr int kLoads = 4;  // that a thread has in flight at once
-constexpr int kTile = 4 * kLoads * kThreads;
+constexpr int kLoads = 4;                     // loads that a thread has in flight at once
+constexpr int kTile = 4 * kLoads * kThreads;  // values that a block takes at a time
 constexpr int kBlocksPerMultiprocessor = 4;
 
 static int most_blocks;
 __device__ unsigned blocks_finished;
 
-// Thread 0 gets the sum of all the block's values.
+// Returns the sum of all the block's values to thread 0. Each warp adds up its own values, and the
+// first warp then adds up the warps' sums.
 __device__ float block_sum(float value) {
   __shared__ float of_warp[kThreads / 32];
   value = warp_sum(value);
@@ -42,14 +43,15 @@ __global__ void __launch_bounds__(kThreads)
   __shared__ bool is_last;
   if (threadIdx.x == 0) {
     sums[blockIdx.x] = own;
-    __threadfence();  // whoever sees the new count must also see this block's sum
-    // atomicInc wraps round to 0 after the last block, ready for the next launch.
+    __threadfence();  // A block that sees the new count must also see this block's sum.
+    // atomicInc returns the old count. After the last block, it resets the count to 0.
     is_last = atomicInc(&blocks_finished, gridDim.x - 1) == gridDim.x - 1;
     __threadfence();
   }
   __syncthreads();
   if (!is_last) return;
 
+  // Only the last block gets here, and every block's sum has been stored by now.
   own = 0;
   for (unsigned i = threadIdx.x; i < gridDim.x; i += kThreads) own += sums[i];
   own = block_sum(own);

@@ -1,5 +1,5 @@
-// The reference: each lane has its own copy of the bins, which lies in that lane's bank. No two
-// lanes of a warp ever meet in a bank, so the time does not depend on the picture.
+// The reference: each lane has its own copy of the bins, which lies entirely in one bank. The lanes
+// of a warp never use the same bank, so the time does not depend on the picture.
 #include <algorithm>
 
 #include "problem.hpp"
@@ -7,13 +7,14 @@
 
 constexpr int kThreads = 1024;
 constexpr int kWarps = kThreads / 32;
-constexpr int kLoads = 4;                 // that a lane has in flight at once
-constexpr int kPiece = 32 * 16 * kLoads;  // the pixels of a row that a warp takes at a time
+constexpr int kLoads = 4;                 // loads that a lane has in flight at once
+constexpr int kPiece = 32 * 16 * kLoads;  // pixels of one row that a warp takes at a time
 
-using Bins = unsigned[kBins][32];
+using Bins = unsigned[kBins][32];  // Element [bin][lane] is in bank number `lane`.
 
-static int most_blocks;  // one per multiprocessor
+static int most_blocks;  // We launch one block per multiprocessor.
 
+// A warp calls this to count the kPiece pixels that start at `pixels`.
 __device__ void count_piece(Bins& own, const uint8_t* pixels, int lane) {
   Group<unsigned, 4> words[kLoads];
 #pragma unroll
@@ -32,6 +33,7 @@ __global__ void __launch_bounds__(kThreads) count_pixels(Image<const uint8_t> in
   for (int bin = warp; bin < kBins; bin += kWarps) own[bin][lane] = 0;
   __syncthreads();
 
+  // Each row is cut into `across` pieces, and the warps of the grid take the pieces in turn.
   const int across = ceil_div(in.width, kPiece);
   for (int piece = blockIdx.x * kWarps + warp; piece < across * in.height;
        piece += gridDim.x * kWarps) {
@@ -45,7 +47,8 @@ __global__ void __launch_bounds__(kThreads) count_pixels(Image<const uint8_t> in
   }
   __syncthreads();
 
-  // A thread adds up the 32 copies of one bin. Each lane starts at its own bank, and goes round.
+  // Each thread adds up the 32 copies of one bin. Every lane starts at a different copy, so that
+  // the lanes use different banks here too.
   if (threadIdx.x >= kBins) return;
   unsigned total = 0;
   for (int copy = 0; copy < 32; ++copy) total += own[threadIdx.x][(lane + copy) % 32];

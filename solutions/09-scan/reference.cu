@@ -1,31 +1,34 @@
-// The reference: one pass, as in step 3, with two changes. A message is a single word of 64 bits,
-// so it needs no fence. And tiles are large, with neighbouring lanes on neighbouring groups, so
-// that many loads are in flight while a block waits.
+// The reference scans in one pass, like step 3, with two changes. First, a message is a single
+// 64-bit value, so it needs no fence. Second, the tiles are large, and neighbouring lanes load
+// neighbouring groups. The GPU therefore has many loads in flight, even while some blocks wait.
 #include "problem.hpp"
 #include "warp.cuh"
 #include "wide.cuh"
 
 constexpr int kThreads = 256;
 constexpr int kWarps = kThreads / 32;
-constexpr int kGroups = 16;  // of four values, per thread
+constexpr int kGroups = 16;  // groups of four values per thread
 constexpr int kPerWarp = 32 * 4 * kGroups;
 constexpr int kTile = kWarps * kPerWarp;
 
-// The low half is a sum, and the high half says which. Zero means that the tile has no sum yet.
+// The low half of a message is a sum, and the high half says which kind of sum it is. A message of
+// zero means that the tile has not published anything yet.
 using Message = unsigned long long;
 constexpr Message kOwnSum = 1ULL << 32U;
 constexpr Message kSumSoFar = 2ULL << 32U;
 
-// A warp calls this, and each lane gets the sum of all the tiles before this one.
+// Returns the sum of all the tiles before this one. A whole warp calls this, and each lane looks at
+// a different tile.
 __device__ unsigned look_back(volatile Message* messages, int tile, unsigned own_sum, int lane) {
   if (lane == 0) messages[tile] = kOwnSum + own_sum;
   unsigned before = 0;
-  unsigned finished = 0;  // a bit for each lane that found a sum so far
+  unsigned finished = 0;  // Bit n is set if lane n has found a running total.
   for (int other = tile - 1 - lane; finished == 0; other -= 32) {
     Message message = other < 0 ? kSumSoFar : 0;
     while (message == 0) message = messages[other];
     finished = __ballot_sync(kAllLanes, message >= kSumSoFar);
-    // The nearest sum so far covers all the tiles beyond it.
+    // The nearest running total already includes all the tiles before it, so the lanes that look
+    // further back add nothing. __ffs gives the position of the lowest set bit, counting from 1.
     if (finished == 0 || lane < __ffs(static_cast<int>(finished)))
       before += static_cast<unsigned>(message);
   }
@@ -44,6 +47,7 @@ __global__ void __launch_bounds__(kThreads)
   if (threadIdx.x == 0) tile = atomicAdd(next_tile, 1);
   __syncthreads();
 
+  // A warp loads 128 consecutive values at a time, four per lane.
   const int start = tile * kTile + warp * kPerWarp + 4 * lane;
   Group<unsigned, 4> groups[kGroups];
   if ((tile + 1) * kTile <= n) {
@@ -54,7 +58,8 @@ __global__ void __launch_bounds__(kThreads)
     for (int k = 0; k < kGroups; ++k) groups[k] = load_group_or_zeros<4>(in, start + 128 * k, n);
   }
 
-  // The total comes first, since later tiles are waiting for it.
+  // Compute the tile's total before anything else, because later tiles are waiting for it. Each
+  // group is scanned on the way.
   unsigned own = 0;
 #pragma unroll
   for (Group<unsigned, 4>& group : groups) {
@@ -71,6 +76,8 @@ __global__ void __launch_bounds__(kThreads)
   }
   __syncthreads();
 
+  // Finish the scan, 128 values at a time. `before` is the sum of everything that comes before
+  // those values.
   unsigned before = before_tile;
   for (int earlier = 0; earlier < warp; ++earlier) before += of_warp[earlier];
 #pragma unroll

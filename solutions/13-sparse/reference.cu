@@ -1,6 +1,7 @@
 // The reference: every block takes an equal share of the entries, and puts their products in shared
-// memory. It then stores each row that ends in its share. What is left belongs to a row that ends
-// in a later share, and a small second kernel adds it. `prepare` does all the searching.
+// memory. It then adds up and stores each row that ends in its share. The products that are left
+// over belong to a row that ends in a later share, and a small second kernel adds their sum to that
+// row. All the searching for rows is done once, in `prepare`.
 #include <algorithm>
 #include <vector>
 
@@ -9,18 +10,21 @@
 #include "wide.cuh"
 
 constexpr int kThreads = 128;
-constexpr int kGroups = 2;  // of four entries, per thread
-constexpr int kShare = 4 * kGroups * kThreads;
+constexpr int kGroups = 2;                      // groups of four entries per thread
+constexpr int kShare = 4 * kGroups * kThreads;  // entries per block
 
 struct Shares {
   int count;
-  int* first_row;  // that ends in each share, or after it. There is one more, for the end
+  // For each share, the first row that ends in that share or after it. One more element follows
+  // those of the last share.
+  int* first_row;
+  // For each share, the sum of its products whose row ends in a later share.
   float* left_over;
 };
 static Shares shares;
 
-// __ldcs tells the caches that these values will not be needed again, so that they keep `x`
-// instead.
+// Loads four values with __ldcs, which tells the caches that the values will not be needed again.
+// The caches then keep `x` instead.
 template <class T>
 __device__ Group<T, 4> load_once(const T* address) {
   const int4 bits = __ldcs(reinterpret_cast<const int4*>(address));
@@ -34,8 +38,9 @@ __global__ void __launch_bounds__(kThreads)
   __shared__ alignas(16) float products[kShare];
   const int start = blockIdx.x * kShare;
   const int first_row = all.first_row[blockIdx.x];
-  const int last_row = all.first_row[blockIdx.x + 1];  // this one does not end here
+  const int last_row = all.first_row[blockIdx.x + 1];  // This row does not end in this share.
 
+  // Load this thread's entries. Only the last share can be partly empty.
   Group<int, 4> columns[kGroups];
   Group<float, 4> values[kGroups];
   const auto entry = [&](int k) { return start + 4 * (k * kThreads + threadIdx.x); };
@@ -52,6 +57,7 @@ __global__ void __launch_bounds__(kThreads)
       values[k] = load_group_or_zeros<4>(a.value, entry(k), a.entries);
     }
   }
+  // Prefetch the part of row_start that is needed after the barrier, one sector per thread.
   if (first_row + 8 * threadIdx.x <= last_row) prefetch(a.row_start + first_row + 8 * threadIdx.x);
 #pragma unroll
   for (int k = 0; k < kGroups; ++k) {
@@ -60,8 +66,8 @@ __global__ void __launch_bounds__(kThreads)
   }
   __syncthreads();
 
-  // A team of lanes adds up each row. The fewer rows there are, the longer they are, and the larger
-  // the teams.
+  // A team of lanes adds up each row. A team has 1, 2, 4, 8, 16 or 32 lanes. We choose the largest
+  // size that gives every row its own team, or 1 if there are too many rows for that.
   int team_bits = 5;
   while (team_bits > 0 && kThreads >> team_bits <= last_row - first_row) --team_bits;
   const int team = 1 << team_bits;
@@ -74,17 +80,20 @@ __global__ void __launch_bounds__(kThreads)
       for (int e = max(a.row_start[row] - start, 0) + member; e < end; e += team)
         sum += products[e];
     }
+    // Add up the sums of the team's lanes, as warp_sum does for a whole warp.
     for (int d = team / 2; d > 0; d /= 2) sum += __shfl_xor_sync(kAllLanes, sum, d);
     if (member == 0 && row < last_row) out[row] = sum;
     if (member == 0 && row == last_row) all.left_over[blockIdx.x] = sum;
   }
 }
 
+// Adds each share's left-over sum to its row. A long row gets one from each of several shares.
 __global__ void add_left_overs(float* out, Shares all) {
   const int share = blockIdx.x * kThreads + threadIdx.x;
   if (share < all.count - 1) atomicAdd(&out[all.first_row[share + 1]], all.left_over[share]);
 }
 
+// Finds the first row of each share, with a binary search on the CPU.
 void prepare(const int* row_start, int rows, int entries) {
   std::vector<int> row_end(rows);
   CUDA_CHECK(cudaMemcpy(row_end.data(), row_start + 1, rows * sizeof(int), cudaMemcpyDeviceToHost));

@@ -1,4 +1,5 @@
-// A fixed grid whose size comes from the device, with a grid-stride loop and doubles.
+// The grid has a fixed size that depends on the GPU. The kernel uses a grid-stride loop, and
+// computes in doubles.
 #include "problem.hpp"
 
 static int blocks;

@@ -1,4 +1,4 @@
-// It copies y, and then adds the rounded products in place, as the BLAS routine does.
+// This copies y to the output, and then adds the rounded products in place, as BLAS's saxpy does.
 #include "problem.hpp"
 
 __global__ void add_products(float a, const float* x, float* out, int n) {

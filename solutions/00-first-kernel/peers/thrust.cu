@@ -1,4 +1,4 @@
-// Thrust's transform, told not to wait for the GPU.
+// This calls Thrust's transform, and tells it not to wait for the GPU.
 #include <thrust/execution_policy.h>
 #include <thrust/transform.h>
 

@@ -1,4 +1,5 @@
-// Step 3: a grid of limited size strides through the arrays, and each access moves four floats.
+// Step 3: each load and store moves four floats. The number of blocks is limited, so each thread
+// loops, stepping forward by the number of threads in the grid.
 #include <algorithm>
 
 #include "problem.hpp"
@@ -15,7 +16,7 @@ __global__ void scale_and_add(float a, const float* x, const float* y, float* ou
     reinterpret_cast<float4*>(out)[i] = {a * p.x + q.x, a * p.y + q.y, a * p.z + q.z,
                                          a * p.w + q.w};
   }
-  // Up to three elements are left over.
+  // If n is not a multiple of 4, up to three elements are left over.
   const int last = 4 * groups + thread;
   if (last < n) out[last] = a * x[last] + y[last];
 }

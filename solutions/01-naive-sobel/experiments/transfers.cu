@@ -1,4 +1,4 @@
-// The time of the copies to and from the host, against the time of the kernel.
+// This experiment compares the time of the copies to and from the host with the kernel's time.
 #include "../../../labs/01-naive-sobel/starter.cu"  // NOLINT(bugprone-suspicious-include)
 #include "experiment.cuh"
 

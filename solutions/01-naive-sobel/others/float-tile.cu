@@ -1,4 +1,4 @@
-// Floats in dynamic shared memory. The rim of each block only loads.
+// The tile holds floats, in dynamic shared memory. The threads at the edge of a block only load.
 #include <cooperative_groups.h>
 
 #include "problem.hpp"

@@ -1,4 +1,5 @@
-// Raw pointers, a grid-stride loop over a flat index, and the mask as an argument.
+// This uses raw pointers and a grid-stride loop over a single index, and passes the mask as an
+// argument.
 #include "problem.hpp"
 
 static Mask g_mask;

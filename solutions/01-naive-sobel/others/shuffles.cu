@@ -1,4 +1,5 @@
-// A warp walks down a strip, and gets each word's neighbours by shuffles. Its end lanes only load.
+// Each warp moves down a strip of the image, and gets each word's neighbours with shuffles. Its
+// first and last lanes only load.
 #include "problem.hpp"
 
 constexpr int kStrip = 16;

@@ -1,4 +1,5 @@
-// NPP's fixed Sobel filter, which has less to do than the lab: one mask, and no absolute value.
+// This calls NPP's Sobel filter. It has less to do than the lab, because its mask is fixed and it
+// takes no absolute value.
 #include "../../npp_context.hpp"
 #include "problem.hpp"
 

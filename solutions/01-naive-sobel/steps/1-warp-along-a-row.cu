@@ -1,4 +1,4 @@
-// Step 1: blocks of 32x8. A warp now lies along one row, so its 32 bytes share a sector.
+// Step 1: the blocks are 32x8. A warp now works on one row, so its 32 pixels share a sector.
 #include "problem.hpp"
 
 constexpr int kBlockWidth = 32;

@@ -1,4 +1,5 @@
-// Step 2: four pixels a thread. Nine loads and one store now serve four pixels, not one.
+// Step 2: each thread computes four pixels. Nine loads and one store now serve four pixels instead
+// of one.
 #include "bytes.cuh"
 #include "problem.hpp"
 

@@ -1,4 +1,5 @@
-// Step 3: eight rows a thread. Each row that is loaded and unpacked serves three output rows.
+// Step 3: each thread computes eight rows. Each input row is loaded and unpacked once, and is added
+// to up to three output rows.
 #include "bytes.cuh"
 #include "problem.hpp"
 
@@ -23,7 +24,7 @@ __global__ void sobel(Image<const uint8_t> in, Image<uint8_t> out) {
     const int pixel[kPixels + 2] = {byte_of(left, 3), byte_of(own, 0), byte_of(own, 1),
                                     byte_of(own, 2),  byte_of(own, 3), byte_of(right, 0)};
     for (int j = 0; j < 3; ++j) {
-      const int row = r - j;  // the output row for which this is mask row j
+      const int row = r - j;  // the output row that uses input row r with mask row j
       if (row < 0 || row >= kRows) continue;
       for (int p = 0; p < kPixels; ++p) {
         for (int i = 0; i < 3; ++i) sum[row][p] += c_mask.weight[j][i] * pixel[p + i];

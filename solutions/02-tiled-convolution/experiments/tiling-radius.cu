@@ -1,4 +1,4 @@
-// The radius at which the forum's tile starts to pay.
+// This experiment finds the radius at which the forum's tiled kernel becomes faster than no tile.
 #include "../../../labs/02-tiled-convolution/starter.cu"  // NOLINT(bugprone-suspicious-include)
 #include "experiment.cuh"
 

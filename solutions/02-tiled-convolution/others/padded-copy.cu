@@ -1,4 +1,5 @@
-// A copy with a border of zeros needs no guards. Pixels are made signed, for CUDA's own __dp4a.
+// This copies the image and adds a border of zeros, so the filter needs no guards. The copy's
+// pixels are signed, so that CUDA's own __dp4a can be used.
 #include "problem.hpp"
 
 struct Packed {

@@ -1,4 +1,4 @@
-// Each input adds itself to the sums that need it, with atomics in shared memory.
+// Each input pixel is added to all the sums that need it, with atomics in shared memory.
 #include "problem.hpp"
 
 constexpr int kSide = 24;

@@ -1,4 +1,4 @@
-// The image is copied to an array, whose texture supplies the zeros round it.
+// The image is copied to a CUDA array, whose texture returns zeros outside the image.
 #include "problem.hpp"
 
 __constant__ Mask c_mask;

@@ -1,4 +1,4 @@
-// NPP's general filter. It replicates the border.
+// This calls NPP's general filter, which repeats the border's pixels instead of using zeros.
 #include "../../npp_context.hpp"
 #include "problem.hpp"
 

@@ -1,5 +1,6 @@
-// Step 1: a column of eight outputs a thread. A byte read from the tile now feeds every output of
-// the column that needs it, and the larger tile spends less of itself on the halo.
+// Step 1: each thread computes a column of eight outputs. A byte that it reads from the tile now
+// serves every output of the column that needs it. The tile is also larger, so a smaller share of
+// it is halo.
 #include "problem.hpp"
 
 constexpr int kBlockWidth = 32;

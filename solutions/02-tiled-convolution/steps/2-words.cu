@@ -1,5 +1,6 @@
-// Step 2: words, not bytes. The tile is filled 16 bytes at a time and read 4 at a time, and a
-// thread makes 4x8 outputs. What remains is one multiply for every tap.
+// Step 2: move words instead of bytes. The tile is filled 16 bytes at a time and read 4 bytes at a
+// time, and each thread computes 4x8 outputs. Most of the remaining work is one multiplication per
+// tap.
 #include "bytes.cuh"
 #include "problem.hpp"
 
@@ -8,7 +9,7 @@ constexpr int kBlockHeight = 4;
 constexpr int kRows = 8;
 constexpr int kTileWidth = kBlockWidth * 4;
 constexpr int kTileHeight = kBlockHeight * kRows;
-constexpr int kGroups = kTileWidth / 16 + 2;  // of 16 bytes in a row, with one of halo each side
+constexpr int kGroups = kTileWidth / 16 + 2;  // 16-byte groups per row, with one of halo per side
 
 __constant__ Mask c_mask;
 
@@ -31,13 +32,13 @@ __global__ void convolve(Image<const uint8_t> in, Image<uint8_t> out) {
   int sum[kRows][4] = {};
 #pragma unroll
   for (int r = 0; r < kRows + 2 * Radius; ++r) {
-    // The word before the thread's four pixels, their own, and the word after.
+    // Read three words: the thread's own four pixels, and the words before and after them.
     const unsigned* word = reinterpret_cast<const unsigned*>(tile[first + r]) + 3 + threadIdx.x;
     int pixel[12];
     for (int byte = 0; byte < 12; ++byte) pixel[byte] = byte_of(word[byte / 4], byte % 4);
 #pragma unroll
     for (int j = 0; j <= 2 * Radius; ++j) {
-      const int row = r - j;  // the output row for which this line is mask row j
+      const int row = r - j;  // the output row that uses tile row r with mask row j
       if (row < 0 || row >= kRows) continue;
 #pragma unroll
       for (int i = 0; i <= 2 * Radius; ++i) {

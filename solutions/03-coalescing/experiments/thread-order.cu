@@ -1,4 +1,4 @@
-// The Y pass, with shared memory and without, and with the lanes along each axis.
+// This experiment times the Y pass with and without shared memory, with the lanes along each axis.
 #include "../../../labs/03-coalescing/starter.cu"  // NOLINT(bugprone-suspicious-include)
 #include "experiment.cuh"
 

@@ -1,4 +1,5 @@
-// One kernel for any axis, with sums in double, the taps in reverse, and z first.
+// One kernel handles any axis. It sums in doubles, goes through the taps backwards, and does the Z
+// pass first.
 #include "problem.hpp"
 
 static Taps g_taps;

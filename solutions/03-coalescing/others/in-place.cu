@@ -1,10 +1,11 @@
-// After a plain copy, each block takes whole lines into shared memory and writes them back.
+// After a plain copy, each block loads whole lines into shared memory and filters them in place.
 #include "problem.hpp"
 
 constexpr int kLines = 4;
 __constant__ float c_weight[kTaps];
 
-// Strides are in floats: along a line, to the next line, and to the next block's in y.
+// The strides are in floats. They lead to the next element of a line, to the next line, and to the
+// lines of the next block along y.
 __global__ void blur_lines(float* data, int length, int lines, size_t along, size_t across,
                            size_t outer) {
   extern __shared__ float staged[];

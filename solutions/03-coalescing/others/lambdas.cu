@@ -1,4 +1,4 @@
-// One kernel that slides a window along whatever line its two lambdas describe.
+// One kernel slides a window along a line. Two lambdas tell it how to read and write that line.
 #include "problem.hpp"
 
 constexpr int kRun = 16;

@@ -1,5 +1,6 @@
-// Step 1: lanes run along x in every pass. The Y and Z passes give up shared memory and read each
-// value 17 times, and are still faster, because a warp's loads now share sectors.
+// Step 1: the lanes run along x in every pass. The Y and Z passes no longer use shared memory, and
+// they load each value 17 times. They are still faster, because the lanes of a warp now share
+// sectors.
 #include "problem.hpp"
 
 constexpr int kThreads = 256;
@@ -8,6 +9,7 @@ enum class Axis : uint8_t { Y, Z };
 
 __constant__ Taps c_taps;
 
+// Wraps an index around into the range 0 to length - 1. For example, wrap(-1, 5) is 4.
 __device__ int wrap(int n, int length) {
   if (n >= 0 && n < length) return n;
   n %= length;

@@ -1,5 +1,5 @@
-// Step 2: 16 outputs a thread in the Y and Z passes. 32 values held in registers serve all 16,
-// so each is loaded twice, not 17 times.
+// Step 2: in the Y and Z passes, each thread computes 16 outputs. It keeps the 32 values that they
+// need in registers, so each value is loaded twice instead of 17 times.
 #include "problem.hpp"
 
 constexpr int kThreads = 256;
@@ -9,6 +9,7 @@ enum class Axis : uint8_t { Y, Z };
 
 __constant__ Taps c_taps;
 
+// Wraps an index around into the range 0 to length - 1. For example, wrap(-1, 5) is 4.
 __device__ int wrap(int n, int length) {
   if (n >= 0 && n < length) return n;
   n %= length;
@@ -36,7 +37,7 @@ template <Axis Along>
 __global__ void blur_across(Volume<const float> in, Volume<float> out) {
   const int x = blockIdx.x * kThreads + threadIdx.x;
   const int start = blockIdx.y * kOutputs;
-  const int other = blockIdx.z;  // the coordinate that this pass leaves alone
+  const int other = blockIdx.z;  // z in the Y pass, and y in the Z pass
   if (x >= in.width) return;
 
   const int length = Along == Axis::Y ? in.height : in.depth;

@@ -1,23 +1,25 @@
-// Step 3: two trips through memory, not three. One kernel filters along y in registers and then
-// along x through shared memory; a second filters along z.
+// Step 3: the volume goes through memory twice instead of three times. The first kernel filters
+// along y in registers, and then along x through shared memory. The second kernel filters along z.
 #include "problem.hpp"
 #include "wide.cuh"
 
 constexpr int kTileWidth = 256;
-constexpr int kColumns = kTileWidth + 2 * kRadius;  // one thread each
+constexpr int kColumns = kTileWidth + 2 * kRadius;  // There is one thread per column.
 constexpr int kRows = 16;
-constexpr int kQuads = kTileWidth / 4;
+constexpr int kQuads = kTileWidth / 4;  // groups of four outputs per row
 constexpr int kThreadsZ = 256;
 constexpr int kSlices = 16;
 
 __constant__ Taps c_taps;
 
+// Wraps an index around into the range 0 to length - 1. For example, wrap(-1, 5) is 4.
 __device__ int wrap(int n, int length) {
   if (n >= 0 && n < length) return n;
   n %= length;
   return n < 0 ? n + length : n;
 }
 
+// Applies the 17 taps to window[0] to window[16], which gives the output for window[8].
 __device__ float weigh(const float* window) {
   float sum = 0;
 #pragma unroll
@@ -25,7 +27,8 @@ __device__ float weigh(const float* window) {
   return sum;
 }
 
-// Fills the window from a line whose element n is line[n * stride], starting at n = first.
+// Fills the window with elements `first`, `first + 1` and so on of a line, wrapping around at its
+// length. Element n of the line is line[n * stride].
 template <int Size>
 __device__ void load_window(float (&window)[Size], const float* line, int stride, int first,
                             int length) {
@@ -51,7 +54,8 @@ __global__ void blur_xy(Volume<const float> in, Volume<float> out) {
   for (int r = 0; r < kRows; ++r) tile[r][column] = weigh(window + r);
   __syncthreads();
 
-  // Now a thread makes four neighbours in a row, from five 16-byte reads.
+  // Now each thread computes four neighbouring outputs of a row. The 20 values that they need take
+  // five 16-byte loads from the tile.
   const int x = column % kQuads * 4;
   if (column >= kTileWidth || left + x >= out.width) return;
 #pragma unroll

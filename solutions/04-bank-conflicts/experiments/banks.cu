@@ -1,5 +1,5 @@
-// One tile and one thread order, on 16 banks and on 32. Wavefronts are worked out, for the loads
-// of the first warp; no card with 16 banks is measured.
+// This experiment compares the same tiles and thread orders on 16 banks and on 32. The wavefronts
+// are calculated for the loads of the first warp. Nothing is measured on a GPU with 16 banks.
 #include <set>
 
 #include "experiment.cuh"
@@ -8,7 +8,8 @@ constexpr int kTaps = 17;
 constexpr int kOutputs = 8;
 constexpr int kRows = 8;
 
-// The word that tap i of a thread reads. The tile is as in the column pass if `Transposed`.
+// Returns the word that a thread reads for tap i. If `Transposed`, the tile is laid out as in the
+// column pass.
 template <bool Transposed>
 __host__ __device__ constexpr int word_of(int x, int y, int i, int pitch) {
   return Transposed ? x * pitch + y + i : y * pitch + x + i;
@@ -22,7 +23,7 @@ __global__ void filter(float* out) {
   const int thread = threadIdx.y * Width + threadIdx.x;
   for (int n = thread; n < kWords; n += Width * kRows) tile[n] = n + blockIdx.x;
   __syncthreads();
-  const volatile float* words = tile;  // so that every tap is one load
+  const volatile float* words = tile;  // volatile makes every tap a separate load.
   float sum = 0;
 #pragma unroll
   for (int n = 0; n < kOutputs * kTaps; ++n)
@@ -31,7 +32,7 @@ __global__ void filter(float* out) {
   out[blockIdx.x * Width * kRows + thread] = sum;
 }
 
-// A card serves as many lanes at a time as it has banks.
+// A GPU serves as many lanes at a time as it has banks.
 template <bool Transposed>
 int conflict_ways(int banks, int width, int pitch) {
   std::vector<std::set<int>> words(banks);

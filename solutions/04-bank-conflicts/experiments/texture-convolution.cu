@@ -1,4 +1,5 @@
-// One pass of the filter through a texture, against the time that its fetches alone must take.
+// This experiment times one pass of the filter through a texture, and compares that with the time
+// that the fetches alone must take.
 #include "experiment.cuh"
 
 constexpr int kRadius = 8;

@@ -1,11 +1,11 @@
-// The tile arrives by asynchronous copies, and a warp barrier is enough between the passes.
+// The tile is filled by asynchronous copies, and only a warp barrier is needed between the passes.
 #include <cuda_pipeline.h>
 
 #include "problem.hpp"
 
 constexpr int kWidth = 48;
 constexpr int kHeight = 32;
-constexpr int kEach = kHeight / 4;  // rows for a warp
+constexpr int kEach = kHeight / 4;  // rows per warp
 __constant__ Taps c_taps;
 
 __global__ void blur(Image<const float> in, Image<float> out) {

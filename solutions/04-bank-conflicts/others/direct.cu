@@ -1,4 +1,4 @@
-// All 289 products in one sum, with the square of weights in managed memory.
+// Each output is one sum of all 289 products. The 17x17 weights are kept in managed memory.
 #include "problem.hpp"
 
 static float* g_square;

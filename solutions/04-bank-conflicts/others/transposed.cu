@@ -1,4 +1,4 @@
-// One kernel filters the rows and writes them as columns. Twice makes the whole blur.
+// One kernel filters the rows and writes them as columns. Running it twice gives the whole blur.
 #include "problem.hpp"
 
 constexpr int kSide = 32;

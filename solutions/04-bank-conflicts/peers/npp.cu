@@ -1,4 +1,4 @@
-// NPP's row filter, then its column filter. They replicate the border.
+// This calls NPP's row filter and then its column filter. Both repeat the border's pixels.
 #include "../../npp_context.hpp"
 #include "problem.hpp"
 

@@ -1,15 +1,15 @@
-// Step 1: blocks 32 threads wide. A warp lies along one line, so its lanes meet 32 different banks.
+// Step 1: the blocks are 32 threads wide. Each warp now covers one row, so its lanes use 32 banks.
 #include "problem.hpp"
 
 constexpr int kBlockWidth = 32;
-constexpr int kOutputs = 8;  // a thread, in either pass
+constexpr int kOutputs = 8;  // outputs per thread, in each pass
 
-// The row pass stages one more block's width on each side of its outputs.
+// The row pass's tile has a halo of kBlockWidth elements on each side of its outputs.
 constexpr int kRowBlockHeight = 4;
 constexpr int kRowSpan = kBlockWidth * kOutputs;
 constexpr int kRowPitch = kRowSpan + 2 * kBlockWidth;
 
-// The column pass keeps its tile transposed: one line of the tile is one column of the image.
+// The column pass's tile is transposed: each row of the tile holds one column of the image.
 constexpr int kColumnBlockHeight = kRadius;
 constexpr int kColumnSpan = kColumnBlockHeight * kOutputs;
 constexpr int kColumnPitch = kColumnSpan + 2 * kRadius + 1;

@@ -1,13 +1,15 @@
-// Step 2: both passes in one kernel. The result between them stays in shared memory, which halves
-// the traffic to DRAM. What limits it now is 17 shared loads for every output.
+// Step 2: one kernel does both passes. The result of the first pass stays in shared memory, which
+// halves the traffic to DRAM. The kernel is now limited by its 17 loads from shared memory per
+// output.
 #include "problem.hpp"
 
-constexpr int kColumns = 128;  // one thread each
+constexpr int kColumns = 128;  // There is one thread per column.
 constexpr int kTileWidth = kColumns - 2 * kRadius;
 constexpr int kRows = 40;
 
 __constant__ Taps c_taps;
 
+// Applies the 17 taps to window[0] to window[16], which gives the output for window[8].
 __device__ float weigh(const float* window) {
   float sum = 0;
 #pragma unroll
@@ -20,7 +22,7 @@ __global__ void blur(Image<const float> in, Image<float> out) {
   const int left = blockIdx.x * kTileWidth;
   const int top = blockIdx.y * kRows;
 
-  // Down a column, in registers. Every load is issued before the first is needed.
+  // Filter down a column, in registers. Every load is issued before the first value is needed.
   const int column = threadIdx.x;
   const int source_x = left + column - kRadius;
   float window[kRows + 2 * kRadius];
@@ -33,7 +35,7 @@ __global__ void blur(Image<const float> in, Image<float> out) {
   for (int r = 0; r < kRows; ++r) tile[r][column] = weigh(window + r);
   __syncthreads();
 
-  // Along the rows, from shared memory.
+  // Filter along the rows, from shared memory.
   if (column >= kTileWidth || left + column >= out.width) return;
   for (int r = 0; r < min(kRows, out.height - top); ++r) {
     out.at(left + column, top + r) = weigh(&tile[r][column]);

@@ -1,4 +1,5 @@
-// The forum's two kernels, as posted, when nothing uses what they fetch, and then fixed.
+// This experiment times the forum's two kernels as they were posted, when nothing uses the values
+// that they fetch, and again with that bug fixed.
 #include <cmath>
 
 #include "experiment.cuh"

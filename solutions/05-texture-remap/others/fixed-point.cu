@@ -1,4 +1,4 @@
-// No texture at all: plain loads, and weights of 11 bits in integers.
+// This uses no texture. It makes plain loads, and blends with 11-bit integer weights.
 #include "problem.hpp"
 
 __global__ void remap(Image<const uchar4> source, Image<const float> map_x,

@@ -1,4 +1,4 @@
-// Coordinates from 0 to 1, and a thread for each byte.
+// This uses texture coordinates from 0 to 1, and one thread per byte of output.
 #include "problem.hpp"
 
 __global__ void remap(Source source, Image<const float> map_x, Image<const float> map_y,

@@ -1,4 +1,5 @@
-// A pixel a thread. Each warp gathers its 96 bytes in shared memory, and stores them as words.
+// Each thread computes one pixel. Each warp collects its 96 bytes in shared memory, and stores them
+// as words.
 #include "problem.hpp"
 
 __global__ void remap(cudaTextureObject_t texture, Image<const float> map_x,

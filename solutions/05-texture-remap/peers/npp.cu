@@ -1,5 +1,5 @@
-// NPP's four-channel remap, which is faster than its three-channel one under rotation. It writes
-// to an image of its own, and skips pixels whose source lies outside.
+// This calls NPP's four-channel remap, which is faster for a rotation than its three-channel one.
+// It writes to an image of its own, and skips the pixels that map to outside the source.
 #include "../../npp_context.hpp"
 #include "problem.hpp"
 
@@ -9,7 +9,7 @@ static Npp8u* four_channels;
 cudaTextureDesc prepare(int width, int height) {
   context = npp_context();
   CUDA_CHECK(cudaFree(four_channels));
-  // The benchmarks' output is the size of their source.
+  // In the benchmarks, the output has the same size as the source.
   CUDA_CHECK(cudaMalloc(&four_channels, sizeof(uchar4) * width * height));
   return {};
 }

@@ -1,10 +1,11 @@
-// Step 1: one filtered fetch. The texture unit reads the four pixels and mixes them itself.
+// Step 1: use one filtered fetch. The texture unit reads the four pixels and blends them for us.
 #include "problem.hpp"
 
 constexpr int kBlockWidth = 16;
 constexpr int kBlockHeight = 16;
-constexpr float kCentre = 0.5F;  // a texture puts the centre of pixel n at n + 0.5
+constexpr float kCentre = 0.5F;  // A texture puts the centre of pixel n at n + 0.5.
 
+// Converts a colour from the range 0 to 1 to the nearest whole number from 0 to 255.
 __device__ int to_level(float unit) { return __float2int_rn(unit * 255); }
 
 __global__ void remap(cudaTextureObject_t source, Image<const float> map_x,

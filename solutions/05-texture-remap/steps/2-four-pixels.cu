@@ -1,13 +1,14 @@
-// Step 2: four pixels a thread. Each map takes one 16-byte load, and the 12 bytes of colour leave
-// as three words, not twelve bytes.
+// Step 2: each thread computes four pixels. One 16-byte load reads their coordinates from each map,
+// and their 12 bytes of colour are stored as three words instead of one byte at a time.
 #include "bytes.cuh"
 #include "problem.hpp"
 
 constexpr int kBlockWidth = 32;
 constexpr int kBlockHeight = 8;
 constexpr int kPixels = 4;
-constexpr float kCentre = 0.5F;  // a texture puts the centre of pixel n at n + 0.5
+constexpr float kCentre = 0.5F;  // A texture puts the centre of pixel n at n + 0.5.
 
+// Converts a colour from the range 0 to 1 to the nearest whole number from 0 to 255.
 __device__ int to_level(float unit) { return __float2int_rn(unit * 255); }
 
 __global__ void remap(cudaTextureObject_t source, Image<const float> map_x,

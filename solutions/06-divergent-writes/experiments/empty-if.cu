@@ -1,4 +1,5 @@
-// The forum's two kernels, in both thread orders, at several sizes and shares of strong peaks.
+// This experiment times the forum's two kernels in both thread orders, for several sizes and
+// several shares of strong peaks.
 #include "experiment.cuh"
 
 constexpr int kParts = 64;

@@ -1,4 +1,5 @@
-// A block takes a whole limb. Weak scores become NaN in shared memory, and fmax turns those to -1.
+// Each block takes a whole limb. Weak scores become NaN in shared memory, and fmax turns their
+// products into -1.
 #include "problem.hpp"
 
 template <class T>

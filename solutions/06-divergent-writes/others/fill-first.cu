@@ -1,4 +1,4 @@
-// One kernel writes -1 everywhere, and a second writes over it where both peaks are strong.
+// One kernel writes -1 everywhere, and a second kernel overwrites it where both peaks are strong.
 #include "problem.hpp"
 
 template <class T>

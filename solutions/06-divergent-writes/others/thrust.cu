@@ -1,4 +1,4 @@
-// No kernel of its own: Thrust runs a function over a flat index.
+// This has no kernel of its own. Thrust calls a function once for the index of each output.
 #include <thrust/execution_policy.h>
 #include <thrust/for_each.h>
 #include <thrust/iterator/counting_iterator.h>

@@ -1,4 +1,5 @@
-// Step 1: lanes run along b, the fastest dimension. A warp's stores now fill whole sectors.
+// Step 1: the lanes run along b, whose outputs are adjacent. A warp's stores now fill whole
+// sectors.
 #include "problem.hpp"
 
 constexpr int kBlockX = 32;

@@ -1,5 +1,6 @@
-// Step 2: four rows a thread. The limb and b's score are loaded once for all four, every load
-// comes before the first store, and the threshold has the type of the scores.
+// Step 2: each thread computes four rows, and loads the limb and the score of b once for all four.
+// Every load comes before the first store. The threshold has the same type as the scores, so a
+// float is never converted to a double.
 #include "problem.hpp"
 
 constexpr int kBlockX = 32;

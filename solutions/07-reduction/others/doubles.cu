@@ -1,4 +1,4 @@
-// Sums in doubles, in memory of its own, with one thread to finish each block's sum.
+// This sums in doubles, in memory that it allocates itself. One thread finishes each block's sum.
 #include "problem.hpp"
 
 constexpr int kBlocks = 512;

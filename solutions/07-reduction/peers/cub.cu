@@ -1,4 +1,4 @@
-// CUB's DeviceReduce::Sum.
+// This calls CUB's DeviceReduce::Sum.
 #include <cub/device/device_reduce.cuh>
 
 #include "problem.hpp"

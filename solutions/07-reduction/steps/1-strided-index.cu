@@ -1,4 +1,5 @@
-// Step 1: the first threads do each level's additions, so whole warps work or rest together.
+// Step 1: the lowest-numbered threads do each level's additions, so that a warp is either busy or
+// idle as a whole.
 #include "problem.hpp"
 
 constexpr int kThreads = 256;

@@ -1,5 +1,5 @@
-// Step 2: each level adds the upper half to the lower half, so neighbouring lanes use neighbouring
-// banks.
+// Step 2: each level adds the upper half of the values to the lower half, so neighbouring lanes use
+// neighbouring banks.
 #include "problem.hpp"
 
 constexpr int kThreads = 256;

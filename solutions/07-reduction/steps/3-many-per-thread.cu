@@ -4,7 +4,7 @@
 #include "problem.hpp"
 
 constexpr int kThreads = 256;
-constexpr int kPerThread = 32;  // at least, if the array is long enough
+constexpr int kPerThread = 32;  // the fewest values per thread, if the array is long enough
 constexpr int kMostBlocks = 2048;
 
 __global__ void sum_blocks(const float* in, int n, float* sums) {

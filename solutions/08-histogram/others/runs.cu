@@ -1,4 +1,4 @@
-// A thread walks down a column, and counts a run of equal pixels with one atomic.
+// Each thread moves down a column, and counts each run of equal pixels with one atomic.
 #include "problem.hpp"
 
 constexpr int kRows = 64;

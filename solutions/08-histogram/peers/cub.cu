@@ -1,4 +1,4 @@
-// CUB's DeviceHistogram::HistogramEven.
+// This calls CUB's DeviceHistogram::HistogramEven.
 #include <cub/device/device_histogram.cuh>
 
 #include "problem.hpp"

@@ -1,4 +1,5 @@
-// Step 1: each block counts a few rows in bins of its own, and adds those to the result once.
+// Step 1: each block counts a few rows in its own bins in shared memory, and then adds those bins
+// to the result.
 #include "problem.hpp"
 
 constexpr int kThreads = kBins;

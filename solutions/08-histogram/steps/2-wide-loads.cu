@@ -1,4 +1,4 @@
-// Step 2: each load brings 16 pixels, in four words.
+// Step 2: each load reads 16 pixels, as four words.
 #include "problem.hpp"
 #include "wide.cuh"
 
@@ -17,7 +17,7 @@ __global__ void count_pixels(Image<const uint8_t> in, unsigned* bins) {
       const auto words = load_group<4>(reinterpret_cast<const unsigned*>(in.row(y)), x / 4);
       for (int i = 0; i < 16; ++i) atomicAdd(&own[words.value[i / 4] >> (i % 4 * 8) & 0xFF], 1);
     }
-    // One thread may be left with fewer than 16 pixels.
+    // At the end of the row, one thread may be left with fewer than 16 pixels.
     for (; x < in.width; ++x) atomicAdd(&own[in.at(x, y)], 1);
   }
   __syncthreads();

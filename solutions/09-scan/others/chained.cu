@@ -1,4 +1,4 @@
-// One pass, in which each block waits for the one before it, as in the usual textbook.
+// This scans in one pass. Each block waits for the block before it, as textbooks often show.
 #include "problem.hpp"
 #include "warp.cuh"
 

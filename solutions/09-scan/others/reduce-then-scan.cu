@@ -1,5 +1,5 @@
-// Three passes: each warp adds up its stretch, one thread scans those sums, and each warp then
-// scans its stretch.
+// This takes three passes. Each warp adds up its part of the array, one thread scans those sums,
+// and each warp then scans its part.
 #include "problem.hpp"
 #include "warp.cuh"
 

@@ -1,4 +1,4 @@
-// CUB's DeviceScan::InclusiveSum.
+// This calls CUB's DeviceScan::InclusiveSum.
 #include <cub/device/device_scan.cuh>
 
 #include "problem.hpp"

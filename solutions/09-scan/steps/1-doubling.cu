@@ -1,12 +1,13 @@
-// Step 1: at each step, every thread adds the value that lies d before its own, and d doubles. That
-// is more additions than the tree makes, in half as many steps and with no bank conflicts.
+// Step 1: at each step, every thread adds the value that is d places before its own, and d doubles.
+// This takes more additions than the tree, but only half as many steps, and it has no bank
+// conflicts.
 #include "problem.hpp"
 
 constexpr int kThreads = 256;
 constexpr int kTile = kThreads;
 
 __global__ void scan_tiles(const unsigned* in, unsigned* out, int n, unsigned* totals) {
-  // Two copies take turns, so that no thread overwrites a value that another has yet to read.
+  // The steps use two copies in turn, so no thread overwrites a value that another still needs.
   __shared__ unsigned tile[2][kTile];
   const int t = threadIdx.x;
   const int i = blockIdx.x * kTile + t;
@@ -23,7 +24,7 @@ __global__ void scan_tiles(const unsigned* in, unsigned* out, int n, unsigned* t
   if (t == kTile - 1) totals[blockIdx.x] = sum;
 }
 
-// Adds to each tile, from the second on, the sum of all the tiles before it.
+// Adds the sum of all the earlier tiles to every element of a tile. The first tile needs nothing.
 __global__ void add_totals(unsigned* out, int n, const unsigned* totals) {
   const int start = (blockIdx.x + 1) * kTile;
   const unsigned before = totals[blockIdx.x];

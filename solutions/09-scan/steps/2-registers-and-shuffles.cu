@@ -1,4 +1,4 @@
-// Step 2: a thread scans 8 values in its registers, and a warp scans its threads' sums with
+// Step 2: each thread scans 8 values in its registers, and each warp scans its threads' sums with
 // shuffles. Only the warps' sums go through shared memory, so one barrier is enough.
 #include "problem.hpp"
 #include "warp.cuh"
@@ -8,18 +8,18 @@ constexpr int kThreads = 512;
 constexpr int kPerThread = 8;
 constexpr int kTile = kThreads * kPerThread;
 
-// A thread's own values, which lie next to each other.
+// A run is the consecutive values that belong to one thread.
 struct Run {
   unsigned value[kPerThread];
 };
 
-// Loads this thread's part of a tile, and scans the tile. The last thread's last value is its
-// total.
+// Scans one tile, and returns this thread's run of the result. The last value of the last thread is
+// the tile's total.
 __device__ Run scan_tile(const unsigned* in, int n, int tile) {
   __shared__ unsigned of_warp[kThreads / 32];
   const int start = tile * kTile + threadIdx.x * kPerThread;
   Run run{};
-  unsigned own = 0;
+  unsigned own = 0;  // the sum of this thread's values so far
 #pragma unroll
   for (int k = 0; k < kPerThread; k += 4) {
     const Group<unsigned, 4> group = load_group_or_zeros<4>(in, start + k, n);
@@ -29,12 +29,14 @@ __device__ Run scan_tile(const unsigned* in, int n, int tile) {
   if (threadIdx.x % 32 == 31) of_warp[threadIdx.x / 32] = in_warp;
   __syncthreads();
 
+  // Add the sums of the earlier lanes of this warp, and of the earlier warps.
   unsigned before = in_warp - own;
   for (unsigned warp = 0; warp < threadIdx.x / 32; ++warp) before += of_warp[warp];
   for (unsigned& value : run.value) value += before;
   return run;
 }
 
+// Adds `before` to each value of this thread's run, and stores the run.
 __device__ void store_run(unsigned* out, int n, int tile, const Run& run, unsigned before) {
 #pragma unroll
   for (int k = 0; k < kPerThread; k += 4) {
@@ -50,7 +52,7 @@ __global__ void scan_tiles(const unsigned* in, unsigned* out, int n, unsigned* t
   if (threadIdx.x == kThreads - 1) totals[blockIdx.x] = run.value[kPerThread - 1];
 }
 
-// Adds to each tile, from the second on, the sum of all the tiles before it.
+// Adds the sum of all the earlier tiles to every element of a tile. The first tile needs nothing.
 __global__ void add_totals(unsigned* out, int n, const unsigned* totals) {
   const int start = (blockIdx.x + 1) * kTile;
   const unsigned before = totals[blockIdx.x];
@@ -68,6 +70,6 @@ void launch(const unsigned* in, unsigned* out, int n, unsigned* scratch) {
   scan_tiles<<<tiles, kThreads>>>(in, out, n, scratch);
   if (tiles == 1) return;
   launch(scratch, scratch, tiles,
-         scratch + 4 * ceil_div(tiles, 4));  // wide loads need that alignment
+         scratch + 4 * ceil_div(tiles, 4));  // Wide loads need a multiple of 4.
   add_totals<<<tiles - 1, kThreads>>>(out, n, scratch);
 }

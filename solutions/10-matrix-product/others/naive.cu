@@ -1,4 +1,4 @@
-// No tiles: each thread goes along a row of `a` and down a column of `b`.
+// This uses no tiles. Each thread goes along a row of `a` and down a column of `b`.
 #include "problem.hpp"
 
 __global__ void multiply(Image<const float> a, Image<const float> b, Image<float> c) {

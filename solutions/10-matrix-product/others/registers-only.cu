@@ -1,4 +1,5 @@
-// 4x4 elements per thread straight from global memory, summed backwards with rounded products.
+// Each thread computes 4x4 elements directly from global memory. It goes through k backwards, and
+// rounds each product before adding it.
 #include "problem.hpp"
 
 __global__ void multiply(Image<const float> a, Image<const float> b, Image<float> c) {
@@ -7,7 +8,7 @@ __global__ void multiply(Image<const float> a, Image<const float> b, Image<float
   if (!c.contains(x, y)) return;
   float sum[16] = {};
   for (int k = a.width - 1; k >= 0; --k) {
-    const float4 group = *reinterpret_cast<const float4*>(&b.at(x, k));  // may include padding
+    const float4 group = *reinterpret_cast<const float4*>(&b.at(x, k));  // may read padding
     const float from_b[] = {group.x, group.y, group.z, group.w};
     for (int i = 0; i < 16; ++i)
       sum[i] += __fmul_rn(a.at(k, min(y + i / 4, a.height - 1)), from_b[i % 4]);

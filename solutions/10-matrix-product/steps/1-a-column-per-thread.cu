@@ -1,9 +1,9 @@
-// Step 1: a thread computes 8 elements of one column, so each value of `b` that it loads serves 8
-// products.
+// Step 1: each thread computes 8 elements of one column, so each value of `b` that it loads is used
+// in 8 products.
 #include "problem.hpp"
 
 constexpr int kTile = 32;
-constexpr int kRows = 8;  // per thread
+constexpr int kRows = 8;  // rows per thread
 
 __global__ void multiply(Image<const float> a, Image<const float> b, Image<float> c) {
   __shared__ float a_tile[kTile][kTile];

@@ -1,10 +1,12 @@
-// Step 2: a thread computes 8x8 elements, so 16 values from shared memory serve 64 products.
+// Step 2: each thread computes 8x8 elements, so 16 values from shared memory give 64 products.
 #include "problem.hpp"
 
-constexpr int kSide = 16;  // of a block, in threads
-constexpr int kEach = 8;   // a thread's rows, and its columns. They lie kSide apart
+constexpr int kSide = 16;  // threads along each side of a block
+constexpr int kEach = 8;   // rows and columns per thread, which are kSide apart
 constexpr int kTile = kSide * kEach;
 
+// __launch_bounds__ asks the compiler to use few enough registers for two blocks to fit on a
+// multiprocessor.
 __global__ void __launch_bounds__(kSide* kSide, 2)
     multiply(Image<const float> a, Image<const float> b, Image<float> c) {
   __shared__ float a_tile[kTile][kSide];

@@ -1,4 +1,5 @@
-// It computes the transpose of `c` from the transposes of `b` and `a`, with column-major fragments.
+// This computes the transpose of `c` from the transposes of `b` and `a`, using column-major
+// fragments.
 #include <mma.h>
 
 #include "problem.hpp"

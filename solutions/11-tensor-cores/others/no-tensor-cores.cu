@@ -1,4 +1,4 @@
-// Ordinary float arithmetic, with two columns per thread.
+// This uses ordinary float arithmetic, and each thread computes two columns.
 #include "problem.hpp"
 
 __global__ void multiply(Image<const half> a, Image<const half> b, Image<float> c) {

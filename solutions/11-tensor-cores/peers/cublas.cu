@@ -1,5 +1,5 @@
-// cuBLAS's GemmEx. It keeps matrices by columns, so it sees each of ours transposed, and is asked
-// for b * a.
+// This calls cuBLAS's GemmEx. cuBLAS stores matrices by columns, so it sees each of ours as its
+// transpose. We therefore ask it for b * a.
 #include <cublas_v2.h>
 
 #include "problem.hpp"

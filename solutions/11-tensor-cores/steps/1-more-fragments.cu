@@ -1,4 +1,4 @@
-// Step 1: each warp computes 4x4 fragments, so 8 loads serve 16 products.
+// Step 1: each warp computes 4x4 fragments, so 8 loads of fragments serve 16 products.
 #include <mma.h>
 
 #include "problem.hpp"
@@ -8,8 +8,8 @@ using FragmentOfA = wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_m
 using FragmentOfB = wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::row_major>;
 using Sums = wmma::fragment<wmma::accumulator, 16, 16, 16, float>;
 
-constexpr int kEach = 4;  // a warp's fragments, down and across. A block has 2x2 warps
-constexpr int kThreads = 128;
+constexpr int kEach = 4;       // fragments per warp, down and across
+constexpr int kThreads = 128;  // The block's four warps are arranged 2x2.
 constexpr int kTile = 2 * kEach * 16;
 
 __global__ void __launch_bounds__(kThreads)
@@ -26,7 +26,7 @@ __global__ void __launch_bounds__(kThreads)
   for (int k = 0; k < a.width; k += 16) {
     FragmentOfA from_a[kEach];
     FragmentOfB from_b[kEach];
-    // Fragments past the edge are replaced by the last ones. Their sums are never stored.
+    // A fragment past the edge is replaced by the last one. Its sums are never stored.
     for (int i = 0; i < kEach; ++i) {
       wmma::load_matrix_sync(from_a[i], &a.at(k, min(top + y + 16 * i, a.height - 16)),
                              a.pitch / sizeof(half));

@@ -1,4 +1,4 @@
-// Step 2: the block copies tiles to shared memory, in wide copies that run in the background.
+// Step 2: the block copies tiles to shared memory, with 16-byte copies that run in the background.
 #include <mma.h>
 
 #include "async_copy.cuh"
@@ -9,10 +9,10 @@ using FragmentOfA = wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_m
 using FragmentOfB = wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::row_major>;
 using Sums = wmma::fragment<wmma::accumulator, 16, 16, 16, float>;
 
-constexpr int kEach = 4;  // a warp's fragments, down and across. A block has 2x2 warps
-constexpr int kThreads = 128;
+constexpr int kEach = 4;       // fragments per warp, down and across
+constexpr int kThreads = 128;  // The block's four warps are arranged 2x2.
 constexpr int kTile = 2 * kEach * 16;
-constexpr int kDepth = 32;  // of a tile, along k
+constexpr int kDepth = 32;  // the length of a tile along k
 constexpr int kPadding = 0;
 
 struct Tiles {
@@ -20,7 +20,8 @@ struct Tiles {
   alignas(32) half b[kDepth][kTile + kPadding];
 };
 
-// Starts to copy a part of a matrix, 8 halves at a time. What lies outside the matrix becomes zero.
+// Starts to copy part of a matrix to a tile, 8 halves at a time. Elements outside the matrix become
+// zero.
 template <int Rows, int Pitch>
 __device__ void start_tile(half (&tile)[Rows][Pitch], Image<const half> matrix, int left, int top) {
   constexpr int kColumns = Pitch - kPadding;
@@ -44,7 +45,7 @@ __global__ void __launch_bounds__(kThreads)
   for (auto& row : sums) {
     for (Sums& fragment : row) wmma::fill_fragment(fragment, 0);
   }
-  // Two pairs of tiles take turns: one is being filled while the other is multiplied.
+  // There are two pairs of tiles. One pair is being filled while the other is multiplied.
   __shared__ Tiles tiles[2];
   const auto start_tiles = [&](int start) {
     start_tile(tiles[start / kDepth % 2].a, a, start, top);

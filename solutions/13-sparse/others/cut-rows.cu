@@ -4,7 +4,7 @@
 
 #include "problem.hpp"
 
-static int4* device_pieces;  // each has a row, its first entry and its end
+static int4* device_pieces;  // Each piece has a row, a first entry and an end.
 static int count;
 
 __global__ void multiply(SparseMatrix a, const float* x, float* out, const int4* pieces,

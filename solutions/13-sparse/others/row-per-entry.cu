@@ -1,4 +1,5 @@
-// A kernel in `prepare` notes each entry's row. Then there is a thread and an atomic per entry.
+// A kernel in `prepare` records the row of each entry. Each launch then uses one thread and one
+// atomic per entry.
 #include "problem.hpp"
 
 static int* row_of_entry;

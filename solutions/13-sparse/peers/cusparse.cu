@@ -1,4 +1,4 @@
-// cuSPARSE's SpMV, which may study the matrix in the first, untimed launch.
+// This calls cuSPARSE's SpMV, which may analyse the matrix in the first launch, which is not timed.
 #include <cusparse.h>
 
 #include "problem.hpp"

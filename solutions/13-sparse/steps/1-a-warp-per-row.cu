@@ -1,4 +1,4 @@
-// Step 1: the lanes of a warp share a row, so they read neighbouring entries.
+// Step 1: the lanes of a warp share one row, so they read neighbouring entries.
 #include "problem.hpp"
 #include "warp.cuh"
 

@@ -1,12 +1,12 @@
-// Step 2: every thread takes the same number of entries, whichever rows they are in. A row may now
-// be shared by several threads, so they add to `out` with atomics.
+// Step 2: every thread takes the same number of entries, whichever rows they are in. Several
+// threads may now share a row, so they add to `out` with atomics.
 #include "problem.hpp"
 #include "wide.cuh"
 
 constexpr int kThreads = 256;
-constexpr int kShare = 8;
+constexpr int kShare = 8;  // entries per thread
 
-// A binary search for the row that has that entry.
+// Returns the row that contains the entry, which it finds by a binary search.
 __device__ int row_of(const SparseMatrix& a, int entry) {
   int low = 0;
   int high = a.rows;
@@ -39,7 +39,7 @@ __global__ void multiply(SparseMatrix a, const float* x, float* out) {
     if (first + k == end && end < a.entries) {
       atomicAdd(&out[row], sum);
       sum = 0;
-      while (first + k == end) end = a.row_start[++row + 1];  // it steps over empty rows too
+      while (first + k == end) end = a.row_start[++row + 1];  // This skips empty rows too.
     }
     sum += products[k];
   }

@@ -1,4 +1,4 @@
-// Correct and slow: the lanes of a warp go down a column.
+// This kernel is correct but slow, because the lanes of a warp work on one column of the image.
 #include "problem.hpp"
 
 constexpr int kThreads = 256;

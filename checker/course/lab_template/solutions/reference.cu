@@ -1,4 +1,4 @@
-// The lanes of a warp go along a row, so that they share sectors.
+// The lanes of a warp work on neighbouring pixels of one row, so they share sectors.
 #include "problem.hpp"
 
 constexpr int kThreads = 256;
