@@ -171,7 +171,7 @@ int main() {
   CHECK(again.exit_code == 0);
   CHECK_CONTAINS(run_with("--default-stream per-thread -D 'VALUE=(3 + 4)'").output, "race");
   CHECK_CONTAINS(run_with("-o a.out").output, "leave out -o");
-  CHECK_CONTAINS(run_with("-O3;true").output, "cannot be passed on");
+  CHECK_CONTAINS(run_with("-O3;true").output, "is not allowed in a flag");
 }
 
 LONG_TEST_CASE("a launch function that keeps allocating gets a warning, and is still correct") {

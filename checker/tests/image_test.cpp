@@ -55,7 +55,7 @@ LONG_TEST_CASE("image runs each lab's kernel, and never overwrites the picture")
     CHECK(course.lab({"image", lab, course_folder() / "labs/sample.png", out}).succeeded());
     CHECK(read_photo(out).shape.name() == "480×320");
   }
-  CHECK_CONTAINS(course.lab({"image", "1", in, in}).output, "the picture itself");
+  CHECK_CONTAINS(course.lab({"image", "1", in, in}).output, "is the input picture");
   CHECK_CONTAINS(course.lab({"image", "6", in, out}).output, "does not work on pictures");
   CHECK(starts_with(read_file(in), "P2"));
 }

@@ -21,7 +21,7 @@ int image_command(const Options& options) {
     throw Error("the result is a PNG, so give it a name that ends in .png, not {}", options.out);
   const Photo photo = read_photo(options.picture);
   if (fs::exists(options.out) && fs::equivalent(options.picture, options.out))
-    throw Error("{} is the picture itself. Give the result another name", options.out);
+    throw Error("{} is the input picture. Choose another name for the result", options.out);
 
   Filtered filtered;
   {
@@ -42,7 +42,7 @@ int run_picture_command(const Options& options) {
   if (options.command == Subcommand::Image) return image_command(options);
   if (options.command == Subcommand::Explain) return explain_command(options, explain_html);
   if (options.command == Subcommand::Run) return run_command(options, run_html);
-  throw Error("that is a command of warplab, and not of warplab-pictures");
+  throw Error("warplab-pictures does not have this command. Run it through warplab");
 }
 
 }  // namespace warplab

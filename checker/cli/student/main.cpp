@@ -6,7 +6,8 @@ namespace warplab {
 namespace {
 
 int dispatch(const Options& options, char** argv) {
-  if (options.command == Subcommand::Image || !options.html.empty())
+  if (options.command == Subcommand::Image || options.command == Subcommand::Trace ||
+      (!options.html.empty() && options.command != Subcommand::Gradebook))
     hand_over_to("warplab-pictures", argv);
   switch (options.command) {
     case Subcommand::Next:

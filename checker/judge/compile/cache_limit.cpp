@@ -44,7 +44,7 @@ void list_entries(const fs::path& folder, std::vector<CacheEntry>& entries) {
 uint64_t cache_limit_bytes() {
   const std::string setting = environment("WARPLAB_CACHE_MB");
   if (setting.size() > 9 || setting.find_first_not_of("0123456789") != std::string::npos)
-    throw Error("WARPLAB_CACHE_MB must be a whole number of megabytes, and is \"{}\"", setting);
+    throw Error("WARPLAB_CACHE_MB must be a whole number of megabytes, but it is \"{}\"", setting);
   return (setting.empty() ? kDefaultCacheMegabytes : std::stoull(setting)) << 20U;
 }
 

@@ -52,7 +52,7 @@ fs::path first_accepted_compiler(const fs::path& nvcc, const std::vector<fs::pat
   }
   throw Error(
       "{} accepts none of this machine's C++ compilers. Install a version of g++ that it supports, "
-      "as with `sudo apt-get install g++-12`. About {}, it says:\n{}",
+      "as with `sudo apt-get install g++-12`. This is what it says about {}:\n{}",
       nvcc.string(), candidates[0].string(), trim(complaint));
 }
 

@@ -72,7 +72,8 @@ class FlagReader {
 std::string checked(const std::string& word) {
   const size_t at = word.find_first_of("$`;&|<>()\\\"'\n");
   if (at != std::string::npos)
-    throw Error("--nvcc: the character {} cannot be passed on, in: {}", word[at], word);
+    throw Error("--nvcc: the character {} is not allowed in a flag, but {} contains it", word[at],
+                word);
   return word;
 }
 
@@ -109,7 +110,7 @@ void read_flag(FlagReader& flags, ProgramSources& sources) {
         "--cubin", "-fatbin",       "--fatbin", "-E",        "-M",      "-dc",     "-dlink",
         "-lib",    "-shared",       "-run",     "--run",     "-dryrun", "--dryrun"};
     if (std::count(kRefused.begin(), kRefused.end(), word.substr(0, word.find('='))) > 0)
-      throw Error("--nvcc: leave out {}, since `run` builds the program and runs it itself", word);
+      throw Error("--nvcc: leave out {}, because warplab builds and runs the program itself", word);
     sources.compiler_flags.push_back(word);
   }
 }

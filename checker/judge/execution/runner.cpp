@@ -35,7 +35,7 @@ std::string text_of(const Reply& reply) {
 Runner::Runner(const std::optional<SimulatorSetup>& setup, const Confinement* sandbox) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw Error("cannot make a socket pair: {}", std::strerror(errno));
+    throw Error("cannot create a socket to talk to warplab-runner: {}", std::strerror(errno));
   }
   channel_ = Descriptor(ends[0]);
   {
@@ -200,10 +200,14 @@ void Runner::fail_if_explained() {
 
 void Runner::fail(const ProcessEnd& end) {
   if (phase_ == Phase::Starting) {
-    throw Error("the runner ended with status {} as it started. {}", end.exit_code, printed());
+    throw Error(
+        "warplab-runner, the program that runs your code, could not start (exit status {}). {}",
+        end.exit_code, printed());
   }
   if (scratch_ && process_->killed_from_outside())
-    throw Error("its process was killed, most likely because this machine ran out of memory");
+    throw Error(
+        "the process that ran the code was killed, most likely because this machine ran out of "
+        "memory");
   fail_if_explained();
   Outcome outcome;
   const bool out_of_time = end.cause == ProcessEnd::Cause::OutOfTime;
@@ -211,7 +215,7 @@ void Runner::fail(const ProcessEnd& end) {
     outcome.add({FindingKind::NoProgress, finding::GpuTimeout{kStudentSeconds}});
   } else if (budget_.simulator_seconds < 0 && scratch_) {
     // An endless kernel is found by its steps. A grade must not hang on this machine's speed.
-    throw Error("its kernels did not end within {} s on this machine's simulator",
+    throw Error("the kernels did not finish within {} s on this machine's simulator",
                 simulator_seconds_);
   } else if (budget_.simulator_seconds < 0) {
     outcome.fail(Verdict::Timeout, {problem::SimulatorTimeout{simulator_seconds_}});

@@ -17,8 +17,8 @@ namespace warplab {
 Simulation::Simulation(const SimulatorSetup& setup, Command& command, const Confinement* sandbox)
     : sandbox_(sandbox), file_(memfd_create("warplab-report", MFD_CLOEXEC)) {
   if (write(file_.get(), " ", 1) != 1)
-    throw Error("cannot make the simulator's report: {}", std::strerror(errno));
-  const fs::path folder = tools_folder() / "simulator";
+    throw Error("cannot create the file that the simulator reports to: {}", std::strerror(errno));
+  const fs::path folder = tools_folder() / (setup.trace_folder.empty() ? "simulator" : "tracer");
   if (!fs::is_directory(folder))
     throw Error("the simulator is missing from {}. Build the project again", folder.string());
   const auto pass = [&](const Descriptor& descriptor) {
@@ -41,11 +41,12 @@ Simulation::Simulation(const SimulatorSetup& setup, Command& command, const Conf
   if (setup.records) {
     recording_ = Descriptor(memfd_create("warplab-recording", MFD_CLOEXEC));
     if (fcntl(recording_.get(), F_SETFL, O_APPEND) != 0)
-      throw Error("cannot make the simulator's recording: {}", std::strerror(errno));
+      throw Error("cannot create the file that the simulator records to: {}", std::strerror(errno));
   }
   variables[sim::kRecordingVariable] = setup.records ? pass(recording_) : "";
   variables[sim::kFatBinaryVariable] = setup.fat_binary;
   variables[sim::kProfileVariable] = setup.profile;
+  variables[sim::kTraceFolderVariable] = setup.trace_folder;
   variables[sim::kCountVariable] = setup.count ? "1" : "";
   variables[sim::kRunDebugBuildVariable] = setup.run_debug_build ? "1" : "";
   if (setup.stall_limit) variables[sim::kStallLimitVariable] = std::to_string(*setup.stall_limit);

@@ -18,6 +18,7 @@ struct SimulatorSetup {
   std::string profile;           // the text of a device profile, or "" for the H100's
   fs::path fat_binary;           // for a process that replays another's recording
   bool whole_benchmark = false;  // its kernels get far more time
+  fs::path trace_folder;         // if there is one, the copy of the simulator that traces is used
 };
 
 class Simulation {

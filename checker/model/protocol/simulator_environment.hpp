@@ -43,4 +43,7 @@ constexpr const char* kCountVariable = "WARPLAB_SIM_COUNT";
 // The text of the device profile that the timeline is estimated for, if it is not the H100's.
 constexpr const char* kProfileVariable = "WARPLAB_SIM_PROFILE";
 
+// For the copy of the simulator that traces: the folder that model/trace/trace_files.hpp describes.
+constexpr const char* kTraceFolderVariable = "WARPLAB_SIM_TRACE_FOLDER";
+
 }  // namespace warplab::sim

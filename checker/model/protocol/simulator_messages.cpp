@@ -1,57 +1,12 @@
 #include "model/protocol/simulator_messages.hpp"
 
-#include "support/json.hpp"
-#include "support/text.hpp"
-
-namespace nlohmann {
-
-template <class T>
-struct adl_serializer<std::optional<T>> {
-  static void to_json(warplab::Json& json, const std::optional<T>& value) {
-    if (value) json = *value;
-  }
-  static void from_json(const warplab::Json& json, std::optional<T>& value) {
-    if (!json.is_null()) value = json.get<T>();
-  }
-};
-
-// A variant is the pair [index, value].
-template <class... Types>
-struct adl_serializer<std::variant<Types...>> {
-  static void to_json(warplab::Json& json, const std::variant<Types...>& value) {
-    json.push_back(value.index());
-    std::visit([&](const auto& held) { json.push_back(warplab::Json(held)); }, value);
-  }
-  static void from_json(const warplab::Json& json, std::variant<Types...>& value) {
-    const auto wanted = json.at(0).get<size_t>();
-    size_t index = 0;
-    if (wanted >= sizeof...(Types)) throw std::out_of_range("a message is of an unknown type");
-    ((index++ == wanted ? void(value = json.at(1).get<Types>()) : void()), ...);
-  }
-};
-
-}  // namespace nlohmann
+#include "model/protocol/json_encoding.hpp"
 
 namespace warplab {
 
 // nlohmann-json finds all these functions by their names.
-WARPLAB_JSON_FIELDS(SourceLine, file, line)
 WARPLAB_JSON_FIELDS(Coordinates, xyz, dimensions)
 WARPLAB_JSON_FIELDS(ThreadLocation, file, line, block, thread)
-
-void to_json(Json& json, const ArrayName& array) {
-  json = Json::array({array.kind, array.name, array.made_at});
-}
-void from_json(const Json& json, ArrayName& array) {
-  if (json.is_array()) {
-    array = {json.at(0), json.at(1), json.at(2)};
-    return;
-  }
-  // The first release stored words, such as "the shared array `tile`".
-  const std::vector<std::string> parts = split(json.get<std::string>(), '`');
-  if (parts.size() > 1)
-    array = {parts[0].empty() ? ArrayName::Kind::Global : ArrayName::Kind::Shared, parts[1]};
-}
 
 WARPLAB_JSON_FIELDS(ArrayOffset, array, offset, element_size, pitch)
 WARPLAB_JSON_FIELDS(MemoryAccess, type, bytes)

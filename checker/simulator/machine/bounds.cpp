@@ -95,6 +95,8 @@ void check_alignment(Warp& warp, const Request& request) {
                    if (const Region* region = region_near(block, request, address))
                      finding.memory = offset_in(*region, address, 0);
                  });
+    block.notify(&Observer::on_stray, warp, request, lane_bit(lane),
+                 region_near(block, request, address));
   });
   throw Fault{Fault::Misaligned};
 }
@@ -110,6 +112,7 @@ void report_stray(Warp& warp, const Request& request, int lane) {
                        before_wrap->base - unwrapped <= std::min(before_wrap->size, kLongestStep) &&
                        before_wrap->base != unwrapped;
   if (wrapped) region = before_wrap;
+  block.notify(&Observer::on_stray, warp, request, lane_bit(lane), region);
   if (region == nullptr) {
     report_out_of_bounds(warp, request, lane, [&](LaunchFinding& finding) {
       finding.details = wild_address(request, address);
@@ -170,6 +173,8 @@ Mask writable_lanes(Warp& warp, const Request& request, const Region& region, Ma
       finding.memory = offset_in(region, request.address[lane], request.op->element_size);
     });
   });
+  if (allowed != lanes)
+    warp.block().notify(&Observer::on_stray, warp, request, lanes & ~allowed, &region);
   return allowed;
 }
 

@@ -62,6 +62,16 @@ class Observer {
                              Mask /*not_taken*/) {}
   // All of the block's threads have met.
   virtual void on_block_barrier() {}
+
+  // The rest are for simulator/trace.
+  // These lanes' accesses were reported and left out. `near` is the array that they missed, or
+  // null.
+  virtual void on_stray(Warp& /*warp*/, const Request& /*request*/, Mask /*lanes*/,
+                        const Region* /*near*/) {}
+  // Only in a -G build.
+  virtual void on_constant_read(Warp& /*warp*/, const Access& /*access*/) {}
+  // The warp has reached an op that was added to the program in order to be observed.
+  virtual void on_marker(Warp& /*warp*/, const Op& /*marker*/) {}
 };
 
 }  // namespace warplab::sim

@@ -46,6 +46,9 @@ class Findings {
   // A plain load that only seeds an atomicCAS loop may race with atomics.
   void excuse_load(Site site) { excused_loads_.insert(site); }
 
+  // For an observer that learns more about a finding after it was made.
+  std::vector<LaunchFinding>& so_far() { return all_; }
+
   // In the order found, without those that are only the consequence of another.
   std::vector<LaunchFinding> causes() const;
 

@@ -102,6 +102,16 @@ void LocalMemory::write(const Request& request, Mask lanes, const Payload& paylo
   });
 }
 
+std::optional<uint64_t> LocalMemory::peek(uint64_t address, int size, int lane) const {
+  uint64_t value = 0;
+  for (uint64_t at = address + size; at-- > address;) {
+    if (at / 4 >= words_.size() || !has_lane(words_[at / 4].written[at % 4], lane))
+      return std::nullopt;
+    value = value << 8U | (words_[at / 4].value[lane] >> (8 * (at % 4)) & 0xFFU);
+  }
+  return value;
+}
+
 void LocalMemory::copy(uint32_t from, uint32_t to, uint32_t size, Mask lanes) {
   for (uint32_t at = 0; at < size; at += 4) {
     const Word& source = words_[(from + at) / 4];

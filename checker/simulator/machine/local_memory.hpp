@@ -2,7 +2,9 @@
 // access, the same variable in every lane, is one contiguous copy.
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "simulator/machine/payload.hpp"
@@ -26,6 +28,8 @@ class LocalMemory {
   void read(const Request& request, Mask lanes, Payload& payload, Origin fresh) const;
   void write(const Request& request, Mask lanes, const Payload& payload);
   void copy(uint32_t from, uint32_t to, uint32_t size, Mask lanes);
+  // Reads up to 8 bytes with no checks. It gives nothing if any of them is unwritten.
+  std::optional<uint64_t> peek(uint64_t address, int size, int lane) const;
 
  private:
   struct Word {

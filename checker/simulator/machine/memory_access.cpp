@@ -280,7 +280,11 @@ void synchronise(Warp& warp, const Access& access, const Payload& before) {
 }
 
 inline void announce(Warp& warp, const Access& access) {
-  if (access.region.kind == Region::Kind::Constant) return;
+  if (access.region.kind == Region::Kind::Constant) {
+    if (warp.block().program().debug)
+      warp.block().notify(&Observer::on_constant_read, warp, access);
+    return;
+  }
   const Op& op = *access.request.op;
   const bool global = access.region.kind != Region::Kind::Shared;
   if (op.strong && global) warp.block().launch().require_order();

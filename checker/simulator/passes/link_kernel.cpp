@@ -1,6 +1,5 @@
 #include "simulator/passes/link_kernel.hpp"
 
-#include "simulator/instructions/families.hpp"
 #include "simulator/passes/passes.hpp"
 
 namespace warplab::sim {
@@ -29,8 +28,8 @@ void append_routine(Linker& linker, Routine& routine, std::vector<Op> ops) {
 
 }  // namespace
 
-Program link_kernel(const Library& library, const LoadedModule& module,
-                    const ptx::Function& kernel) {
+Program link_kernel(const Library& library, const LoadedModule& module, const ptx::Function& kernel,
+                    Decoder::InstructionSet instruction_set) {
   Program program;
   program.name = readable_name(kernel.name);
   program.debug = module.syntax.debug;
@@ -46,7 +45,7 @@ Program link_kernel(const Library& library, const LoadedModule& module,
     for (const ptx::Variable& variable : function->variables)
       routine.local_bytes += variable.space == "local" ? variable.size : 0;
     append_routine(linker, routine,
-                   Decoder(linker, *home, *function, routine).decode(decode_instruction));
+                   Decoder(linker, *home, *function, routine).decode(instruction_set));
   }
   for (const ptx::Instruction& instruction : kernel.instructions) {
     if (program.kernel_site == 0) program.kernel_site = linker.site(module, instruction.place);

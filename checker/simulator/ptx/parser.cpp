@@ -221,7 +221,8 @@ class Parser {
     const int index = add_place(here, place);
     // Line 0 marks code that the compiler has moved or merged; the last real line is the best
     // guess.
-    if (place.line > 0 || place.inlined_at >= 0) place_ = index;
+    place_is_a_guess_ = place.line == 0 && place.inlined_at < 0;
+    if (!place_is_a_guess_) place_ = index;
   }
 
   int add_place(const Position& position, const Place& place) {
@@ -247,6 +248,7 @@ class Parser {
     }
     instruction.scope = scope;
     instruction.place = place_;
+    instruction.place_is_a_guess = place_is_a_guess_;
     function.instructions.push_back(std::move(instruction));
   }
 
@@ -265,6 +267,7 @@ class Parser {
   Module module_;
   std::map<Position, int> latest_;
   int place_ = -1;
+  bool place_is_a_guess_ = false;
 };
 
 }  // namespace

@@ -47,6 +47,7 @@ struct Instruction {
   std::vector<Operand> operands;
   int scope = 0;
   int place = -1;
+  bool place_is_a_guess = false;  // the compiler gave it no line, so it has that of the code above
 };
 
 // An element of an initialiser: a number, or an address that is known only once it is loaded.

@@ -16,12 +16,14 @@ Run run(Job job) {
         std::make_unique<Launch>(job.device, job.program, job.shape, job.arguments, options)};
     attempt.launch->make_observers =
         [shadow = attempt.shadow.get(), profiler = attempt.profiler.get(),
-         traffic = attempt.traffic.get(), touches = attempt.touches.get()](Block& block) {
+         traffic = attempt.traffic.get(), touches = attempt.touches.get(),
+         add_observers = job.add_observers](Block& block) {
           Launch::Observers observers;
           if (shadow != nullptr) observers.push_back(make_race_check(block, *shadow));
           if (profiler != nullptr) profiler->attach(block, observers);
           if (traffic != nullptr) traffic->attach(block, observers);
           if (touches != nullptr) touches->attach(observers);
+          if (add_observers) add_observers(observers);
           return observers;
         };
     try {

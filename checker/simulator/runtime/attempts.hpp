@@ -1,6 +1,8 @@
 // Running a grid until an attempt holds. machine/launch.hpp says why one may not.
 #pragma once
 
+#include <functional>
+
 #include "simulator/observers/counters/profiler.hpp"
 #include "simulator/observers/races/shadow.hpp"
 #include "simulator/observers/sampling/touched_bytes.hpp"
@@ -19,6 +21,8 @@ struct Job {
   std::optional<TouchRecorder::Reads> notes_touches;
   AttemptOptions options;
   std::vector<uint64_t> sample;  // the blocks to run; none for all
+  // If it is set, it adds further observers, which hear of each event after the usual ones.
+  std::function<void(Launch::Observers&)> add_observers;
 };
 
 struct Run {

@@ -2,7 +2,6 @@
 
 #include "model/gpu/estimate.hpp"
 #include "simulator/host/messages.hpp"
-#include "simulator/runtime/attempts.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -192,6 +191,7 @@ void launch_kernel(Context& context, Kernel& kernel, const LaunchShape& shape,
   if (!sampling.enabled)
     job.notes_touches = context.queues.has_several_streams() ? Reads::All : Reads::OfHostMemory;
   if (!all_blocks) job.options = AttemptOptions::with_budget(sampling.work, sampling.block_work);
+  if (g_before_launch != nullptr) g_before_launch(context, kernel, job);
   const Run real = run(job);
   if (sampling.enabled) {
     report_sample(context, kernel, real, debug_reads);

@@ -50,6 +50,8 @@ class Modules {
   // Null if nothing was registered at that address.
   Kernel* kernel(const void* host_function);
   Region* variable(const void* host_variable);
+  // The -G builds that could be parsed, in the order that kDebugPtxVariable lists them.
+  const Library& debug_library() const { return debug_library_; }
 
  private:
   struct Name {

@@ -10,6 +10,7 @@ Region& Context::allocate(uint64_t size, Region::Kind kind) {
   require(region != nullptr, cudaErrorMemoryAllocation, ApiRule::OutOfMemory, size,
           device.memory.bytes_free());
   if (region->host_can_reach()) limit_transfer(size);
+  if (kind == Region::Kind::Pinned || kind == Region::Kind::Registered) queues.note_pinning(size);
   const CallStack stack = CallStack::here();
   region->find_name = [stack] { return stack.allocation_name(); };
   leaks.note_allocation(*region, stack);

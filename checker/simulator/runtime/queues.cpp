@@ -38,6 +38,15 @@ void Queues::note_host_store(uint64_t bytes) {
       options_.scale * static_cast<double>(bytes) / profile.pageable_upload_bytes_per_us;
 }
 
+void Queues::note_pinning(uint64_t bytes) {
+  if (options_.scale == 1 || !options_.timeline) return;
+  TimelineEntry entry{Work::Host, Engine::None};
+  entry.start_us = order_.host_us;
+  note_host_store(bytes);
+  entry.end_us = order_.host_us;
+  timeline.add(entry, CallStack::here());
+}
+
 void Queues::estimate_transfer(TimelineEntry& entry) const {
   entry.bytes *= options_.scale;
   if (entry.engine == Engine::Compute) {

@@ -45,6 +45,9 @@ class Queues {
   void add_host_time(double microseconds) { order_.host_us += microseconds; }
   // Host code that fills pinned memory is taken to be as fast as the driver is at the same job.
   void note_host_store(uint64_t bytes);
+  // Pinning takes long on a real machine. A scale model, which times one call of a lab's `launch`,
+  // charges as much for it as for copying those bytes through the driver's buffer.
+  void note_pinning(uint64_t bytes);
 
   // Also checks that the marks do time the kernels that were launched between them.
   double microseconds_between(Mark start, Mark stop);

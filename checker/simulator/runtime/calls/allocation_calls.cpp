@@ -159,6 +159,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned /*flags*/) {
     require(region_at(context, pointer) == nullptr, cudaErrorHostMemoryAlreadyRegistered,
             ApiRule::AlreadyRegistered);
     context.limit_transfer(size);
+    context.queues.note_pinning(size);
     Region& region = *context.device.memory.register_host(pointer, size);
     region.find_name = [] { return ArrayName{ArrayName::Kind::RegisteredHost}; };
     context.recorder.allocation(region);
