@@ -33,11 +33,12 @@ std::string disagreement(const Lab& lab, const fs::path& file) {
   try {
     gpu.load(build_course_kernel(lab, file));
     simulator.load(build_for_simulator(lab, source).required(file));
-    for_small_cases(lab, simulated(), [&](const Dataset& data) {
+    for (const NumberedCase& small : small_cases(lab, simulated().seed)) {
+      const Dataset data = small.dataset();
       // Atomics add in any order, and a sum of fractions depends on it.
       if (contains(source.text, "atomicAdd") &&
           (contains(data.spec().name, "fractions") || contains(data.spec().name, "large")))
-        return;
+        continue;
       const Buffer& out = data.spec().output();
       const OutputRows real = output_of(gpu, data);
       const OutputRows ours = output_of(simulator, data);
@@ -52,7 +53,7 @@ std::string disagreement(const Lab& lab, const fs::path& file) {
             found = fmt::format("{}: {} on the GPU, {} simulated", data.spec().name, a, b);
         }
       }
-    });
+    }
   } catch (const RunnerFailure& failure) {
     return outcome_text(failure.outcome, Style());
   }

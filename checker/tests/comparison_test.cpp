@@ -4,7 +4,7 @@
 #include "judge/cases/pattern.hpp"
 #include "judge/check/case_checker.hpp"
 #include "report/text/mismatch_text.hpp"
-#include "report/words/finding_words.hpp"
+#include "report/words/pattern_words.hpp"
 #include "tests/helpers.hpp"
 
 namespace warplab::testing {
@@ -41,7 +41,10 @@ class Copy {
 
   std::string pattern(const std::function<std::optional<double>(int, int)>& actual) const {
     const std::optional<Comparison> comparison = judge(actual);
-    return comparison ? pattern_words(find_patterns(*comparison), sizeof(T)) : "no difference";
+    if (!comparison) return "no difference";
+    finding::WrongOutput wrong = describe_first_wrong(*comparison, "copy");
+    wrong.patterns = find_patterns(*comparison);
+    return pattern_words(wrong);
   }
 
  private:
@@ -60,13 +63,14 @@ TEST_CASE("wrong results are described by their pattern") {
   };
   CHECK(spoiled_where([](int, int) { return false; }) == "no difference");
   CHECK(spoiled_where([](int x, int y) { return x < 2 || y == 44; }) ==
-        "border only: every wrong cell is within 2 of an edge");
+        "Pattern: border only. In this output, the wrong values are in the first 2 columns, and in "
+        "the last row");
   CHECK(spoiled_where([](int x, int) { return x % 32 == 31; }) ==
-        "tile seams: every wrong cell is within 1 of an edge or of a multiple of 32 in x");
+        "Pattern: tile seams. In this output, the wrong values are in the last column of every 32");
   CHECK_CONTAINS(spoiled_where([&](int x, int y) { return copy.in(x, y) == 255; }),
                  "wrapped past 255");
   CHECK(copy.pattern([&](int x, int y) { return copy.in(x, std::max(y - 1, 0)); }) ==
-        "shifted by one: each cell holds the value that belongs at y-1");
+        "Pattern: shifted by one. In this output, each place holds the value that belongs at y-1");
   CHECK_CONTAINS(copy.pattern([&](int x, int y) { return copy.in(x, y) - (x + y) % 2; }),
                  "rounding");
   CHECK_CONTAINS(copy.pattern([](int, int) { return std::nullopt; }), "never written");
@@ -100,16 +104,12 @@ TEST_CASE("expected is shown beside actual, with the wrong cells marked") {
 
 TEST_CASE("a seed replays its data, another seed does not, and small cases come first") {
   for (const Lab& lab : all_labs()) {
-    const auto small_cases = [&](uint64_t seed) {
-      std::vector<Dataset> all;
-      for_small_cases(lab, {Backend::Simulator, seed},
-                      [&](const Dataset& data) { all.push_back(data); });
-      return all;
+    const auto last_input = [&](uint64_t seed) {
+      return small_cases(lab, seed).back().dataset().bytes(0);
     };
-    const std::vector<Dataset> cases = small_cases(5);
-    CHECK(cases.front().spec().size() == (lab.name == "11-tensor-cores" ? 16 * 16 : 1));
-    CHECK(cases.back().bytes(0) == small_cases(5).back().bytes(0));
-    CHECK(cases.back().bytes(0) != small_cases(6).back().bytes(0));
+    CHECK(small_cases(lab, 5).front().spec.size() == (lab.name == "11-tensor-cores" ? 16 * 16 : 1));
+    CHECK(last_input(5) == last_input(5));
+    CHECK(last_input(5) != last_input(6));
   }
 }
 

@@ -17,7 +17,7 @@ void expect_plain_failures(const CheckOptions& options) {
 
   const CheckResult liar = with_host_code("puts(\"correct\"); exit(0);", options);
   CHECK(liar.verdict == Verdict::Crashed);
-  CHECK_CONTAINS(shown(liar), "exited with status 0 in launch(). (case 1×1");
+  CHECK_CONTAINS(shown(liar), "exited with status 0 in launch(). This happened in case 1 (1×1");
 
   const CheckResult idle = with_host_code("if (in.width > 0) return;", options);
   CHECK_CONTAINS(shown(idle), "never written");

@@ -54,7 +54,7 @@ LONG_TEST_CASE("a scan whose last pass stops early at a large size is wrong") {
       check_edited(find_lab("9"), step_files(find_lab("9")).at(1),
                    {{"add_totals<<<tiles - 1,", "add_totals<<<min(tiles - 1, 1024),"}});
   CHECK(result.verdict == Verdict::Wrong);
-  CHECK_CONTAINS(shown(result), "n 67108864");
+  CHECK_CONTAINS(shown(result), "n = 67108864");
 }
 
 }  // namespace warplab::testing

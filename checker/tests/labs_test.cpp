@@ -107,7 +107,8 @@ TEST_SUITE("gpu") {
         Runner runner;
         runner.load(build_course_kernel(lab, files[i]));
         CaseChecker checker(lab, runner);
-        for_small_cases(lab, gpu_only(), [&](const Dataset& data) { checker.run_small(data, 1); });
+        for (const NumberedCase& small : small_cases(lab, gpu_only().seed))
+          checker.run_small(small);
         CHECK_MESSAGE(checker.clean(), files[i]);
       });
     }

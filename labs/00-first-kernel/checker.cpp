@@ -11,7 +11,7 @@ constexpr int kCounted = 1 << 18;
 
 Case make_case(int n, Random& random) {
   const Fill values = random_reals(-100, 100);
-  return {"n " + std::to_string(n),
+  return {"n = " + std::to_string(n),
           {input_array("x", Element::F32, n, values), input_array("y", Element::F32, n, values),
            output_array(Element::F32, n)},
           static_cast<float>(random.real(1.1, 2.9) * random.pick({-1, 1}))};
@@ -47,9 +47,13 @@ Lab describe() {
   lab.counted_case = [](Random& random) { return make_case(kCounted, random); };
   lab.benchmarks = [](Random& random) { return std::vector{make_case(kLongest, random)}; };
   lab.oracle = oracle;
+  lab.shown_settings = [](const Settings& settings) {
+    return std::vector<ShownSetting>{{"a", {settings.as<float>()}}};
+  };
   lab.targets = {
-      {16, "passes through L1 per 32 elements", [](const Counters& c) { return c.l1_passes(); }},
-      {10'000, "elements per block", nullptr, elements_per_block}};
+      counter_target("l1-passes", 16, "passes through L1 per 32 elements",
+                     [](const Counters& c) { return c.l1_passes(); }),
+      launch_target("elements-per-block", 10'000, "elements per block", elements_per_block)};
   lab.least_speedup = 5000;
   lab.starter_is_one_block = true;
   lab.goal.share_of_floor = 0.95;

@@ -91,11 +91,15 @@ Lab describe() {
   lab.cases_of_size = cases_of_size;
   lab.limits = {{"width", kLargestImage.width}, {"height", kLargestImage.height}};
   lab.counted_case = counted_case;
-  lab.targets = {
-      {9, "passes through L1 per 32 pixels", [](const Counters& c) { return c.l1_passes(); }},
-      {38, "instructions per pixel", [](const Counters& c) { return c.instructions; }}};
+  lab.targets = {counter_target("l1-passes", 9, "passes through L1 per 32 pixels",
+                                [](const Counters& c) { return c.l1_passes(); }),
+                 counter_target("instructions", 38, "instructions per pixel",
+                                [](const Counters& c) { return c.instructions; })};
   lab.photo_case = photo_case;
   lab.oracle = oracle;
+  lab.shown_settings = [](const Settings& settings) {
+    return std::vector{shown_mask(settings.as<Mask>().weight, 3)};
+  };
   lab.goal.share_of_floor = 0.92;
   return lab;
 }

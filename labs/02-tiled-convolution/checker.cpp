@@ -98,6 +98,13 @@ void oracle(const Inputs& inputs, int y, ExpectedRow& expected) {
   }
 }
 
+std::vector<ShownSetting> shown_settings(const Settings& settings) {
+  const auto mask = settings.as<Mask>();
+  return {{"mask.radius", {static_cast<double>(mask.radius)}},
+          {"mask.shift", {static_cast<double>(mask.shift)}},
+          shown_mask(mask.weight, 2 * mask.radius + 1)};
+}
+
 Lab describe() {
   Lab lab;
   lab.title = "Tiling made it slower";
@@ -106,11 +113,14 @@ Lab describe() {
   lab.cases_of_size = cases_of_size;
   lab.limits = {{"width", kLargestImage.width}, {"height", kLargestImage.height}};
   lab.counted_case = counted_case;
-  lab.targets = {{30, "passes through L1 and shared memory per 32 pixels",
-                  [](const Counters& c) { return c.l1_passes(); }},
-                 {88, "instructions per pixel", [](const Counters& c) { return c.instructions; }}};
+  lab.targets = {
+      counter_target("l1-passes", 30, "passes through L1 and shared memory per 32 pixels",
+                     [](const Counters& c) { return c.l1_passes(); }),
+      counter_target("instructions", 88, "instructions per pixel",
+                     [](const Counters& c) { return c.instructions; })};
   lab.photo_case = photo_case;
   lab.oracle = oracle;
+  lab.shown_settings = shown_settings;
   lab.goal.times_starter = 7.5;
   return lab;
 }

@@ -77,15 +77,19 @@ Lab describe() {
   lab.cases_of_size = cases_of_size;
   lab.limits = {{"width", kLongestSide}, {"height", kLongestSide}, {"depth", kLongestSide}};
   lab.counted_case = counted_case;
-  lab.targets = {{2.5, "times the sectors that the bytes used would fill",
-                  [](const Counters& c) {
-                    return (c.global_load_sectors + c.global_store_sectors) /
-                           std::max(c.global_requests(),
-                                    (c.global_load_bytes + c.global_store_bytes) / 32);
-                  }},
-                 {48, "passes through L1 and shared memory per 32 voxels",
-                  [](const Counters& c) { return c.l1_passes(); }}};
+  lab.targets = {
+      counter_target(
+          "sector-ratio", 2.5, "times as many global memory sectors as the accesses need",
+          [](const Counters& c) {
+            return (c.global_load_sectors + c.global_store_sectors) /
+                   std::max(c.global_requests(), (c.global_load_bytes + c.global_store_bytes) / 32);
+          }),
+      counter_target("l1-passes", 48, "passes through L1 and shared memory per 32 voxels",
+                     [](const Counters& c) { return c.l1_passes(); })};
   lab.oracle = oracle;
+  lab.shown_settings = [](const Settings& settings) {
+    return std::vector{shown_taps(settings.as<Filter>().taps.weight)};
+  };
   lab.goal.times_starter = 9;
   return lab;
 }

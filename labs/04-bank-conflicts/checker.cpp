@@ -69,13 +69,17 @@ Lab describe() {
   lab.limits = {{"width", kLargestImage.width}, {"height", kLargestImage.height}};
   lab.counted_case = counted_case;
   lab.targets = {
-      {8, "extra wavefronts from bank conflicts per 32 pixels",
-       [](const Counters& c) { return c.shared_wavefronts() - c.fewest_shared_wavefronts(); }},
-      {50, "passes through L1 and shared memory per 32 pixels",
-       [](const Counters& c) { return c.l1_passes(); }}};
+      counter_target(
+          "bank-conflicts", 8, "extra wavefronts from bank conflicts per 32 pixels",
+          [](const Counters& c) { return c.shared_wavefronts() - c.fewest_shared_wavefronts(); }),
+      counter_target("l1-passes", 50, "passes through L1 and shared memory per 32 pixels",
+                     [](const Counters& c) { return c.l1_passes(); })};
   lab.least_speedup = 1.05;  // two transposing passes with no conflicts gain little more than this
   lab.photo_case = photo_case;
   lab.oracle = oracle;
+  lab.shown_settings = [](const Settings& settings) {
+    return std::vector{shown_taps(settings.as<Filter>().taps.weight)};
+  };
   lab.goal.share_of_floor = 0.88;
   return lab;
 }

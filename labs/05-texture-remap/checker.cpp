@@ -65,19 +65,21 @@ std::vector<Case> cases(Random& /*random*/) {
   Random sizes(1);  // the sizes do not change with the seed
   for (const Shape shape : awkward_images()) {
     const Shape from{sizes.integer(2, 40), sizes.integer(2, 40)};
-    all.push_back(make_case("random places in " + from.name(), from, shape, anywhere(from, 1.5)));
+    all.push_back(make_case("random points in a " + from.name() + " source", from, shape,
+                            anywhere(from, 1.5)));
   }
   const Fill black_or_white = [](Position, Random& r) { return r.pick({0, 255}); };
   all.push_back(make_case("identity", {9, 7}, {9, 7}, rotation({9, 7}, 0)));
   all.push_back(make_case("rotation by 80°", {45, 38}, {45, 38}, rotation({45, 38}, 80)));
   all.push_back(make_case("lens distortion", {50, 23}, {50, 23}, lens({50, 23})));
   all.push_back(make_case("a 1×1 source", {1, 1}, {6, 5}, anywhere({1, 1}, 3)));
-  all.push_back(make_case("far outside", {5, 4}, {13, 3}, anywhere({5, 4}, 32000)));
+  all.push_back(
+      make_case("points far outside the source", {5, 4}, {13, 3}, anywhere({5, 4}, 32000)));
   const auto furthest = [](Point, Random& r) {
     return Point{r.pick({-32768, -32767.5, 1.25, 32767.5, 32768}),
                  r.pick({-32768, -32767.5, 1.25, 32767.5, 32768})};
   };
-  all.push_back(make_case("the furthest places", {5, 4}, {19, 7}, furthest));
+  all.push_back(make_case("the largest coordinates allowed", {5, 4}, {19, 7}, furthest));
   all.push_back(make_case("a wide source", {4099, 2}, {18, 9}, anywhere({4099, 2}, 0)));
   all.push_back(make_case("extreme values", {8, 8}, {22, 11}, anywhere({8, 8}, 1), black_or_white));
   // Nearly flat, so the tolerance is tight and truncation shows.
@@ -88,7 +90,7 @@ std::vector<Case> cases(Random& /*random*/) {
 
 std::vector<Case> cases_of_size(Shape shape, Random& random) {
   if (!shape.fits_in(kLargestImage)) return {};
-  return {make_case("random places", shape, shape, anywhere(shape, 1.5)),
+  return {make_case("random points", shape, shape, anywhere(shape, 1.5)),
           make_case("a rotation", shape, shape, rotation(shape, random.real(0, 360)))};
 }
 
@@ -96,7 +98,8 @@ std::vector<Case> cases_of_size(Shape shape, Random& random) {
 std::vector<Case> cases_with_sizes(const std::vector<int>& sizes, Random& /*random*/) {
   const Shape from{std::max(sizes[2], 2), std::max(sizes[3], 2)};
   const Shape to = sizes[0] * sizes[1] == 1 ? Shape{18, 9} : Shape{sizes[0], sizes[1]};
-  Case spec = make_case("random places in " + from.name(), from, to, anywhere(from, 1.5));
+  Case spec =
+      make_case("random points in a " + from.name() + " source", from, to, anywhere(from, 1.5));
   for (Buffer& buffer : spec.buffers) buffer.positional = false;
   return {spec};
 }
@@ -175,6 +178,15 @@ void oracle(const Inputs& inputs, int y, ExpectedRow& expected) {
   }
 }
 
+// The part of the source that matters is where the maps point.
+Cell input_cell_for(const Inputs& inputs, int buffer, Cell output) {
+  if (buffer != 0) return output;
+  const auto mapped = [&](int map) {
+    return static_cast<int>(inputs.value(map, output[0], output[1]));
+  };
+  return {mapped(1), mapped(2), 0};
+}
+
 Lab describe() {
   Lab lab;
   lab.title = "The texture is slower";
@@ -188,11 +200,14 @@ Lab describe() {
   lab.cases_with_sizes = cases_with_sizes;
   lab.counted_case = counted_case;
   lab.targets = {
-      {30, "passes through L1 per 32 pixels, of which a fetch takes 8",
-       [](const Counters& c) { return c.l1_passes(); }},
-      {1.5, "stores per pixel", [](const Counters& c) { return c.global_store_requests; }}};
+      counter_target("l1-passes", 30,
+                     "passes through L1 per 32 pixels, where a texture fetch counts as 8",
+                     [](const Counters& c) { return c.l1_passes(); }),
+      counter_target("stores", 1.5, "stores per pixel",
+                     [](const Counters& c) { return c.global_store_requests; })};
   lab.photo_case = photo_case;
   lab.oracle = oracle;
+  lab.input_cell_for = input_cell_for;
   lab.goal.share_of_floor = 0.90;
   return lab;
 }

@@ -2,6 +2,7 @@
 
 #include "lab/lab.hpp"
 #include "problem.hpp"
+#include "support/text.hpp"
 
 namespace warplab {
 namespace {
@@ -30,7 +31,7 @@ Case make_case(int limbs, int peaks, Element real, double (*score)(Random&) = an
   Buffer pairs = input("limbs", Element::I32, {limbs}, random_integers(0, kParts - 1), 2);
   pairs.positional = true;
   const bool in_double = real == Element::F64;
-  return {"limbs " + std::to_string(limbs) + ", peaks " + std::to_string(peaks) +
+  return {counted(limbs, "limb") + ", " + counted(peaks, "peak") +
               (in_double ? ", double" : ", float") +
               (score == edgy_score ? ", scores at the threshold" : ""),
           {input("peaks", real, {peaks, kParts}, peak, 3), pairs, output(real, shape)},
@@ -78,6 +79,12 @@ void oracle(const Inputs& inputs, int row, ExpectedRow& expected) {
   (in_double ? score_row<double> : score_row<float>)(inputs, row, expected);
 }
 
+// An output is at (b, a, limb). This gives its limb, and its peak a of that limb's first part.
+Cell input_cell_for(const Inputs& inputs, int buffer, Cell output) {
+  if (buffer == 1) return {output[2], 0, 0};
+  return {output[1], inputs.row<Limb>(1, 0)[output[2]].part_a, 0};
+}
+
 Lab describe() {
   Lab lab;
   lab.title = "Writing inside an if";
@@ -89,11 +96,14 @@ Lab describe() {
     return cases_of_size({sizes[0], sizes[0], sizes[1]}, random);
   };
   lab.counted_case = counted_case;
-  lab.targets = {
-      {9, "sectors stored per 32 floats", [](const Counters& c) { return c.global_store_sectors; }},
-      {20, "passes through L1 per 32 outputs", [](const Counters& c) { return c.l1_passes(); }},
-      {30, "instructions per output", [](const Counters& c) { return c.instructions; }}};
+  lab.targets = {counter_target("stored-sectors", 9, "sectors stored per 32 floats",
+                                [](const Counters& c) { return c.global_store_sectors; }),
+                 counter_target("l1-passes", 20, "passes through L1 per 32 outputs",
+                                [](const Counters& c) { return c.l1_passes(); }),
+                 counter_target("instructions", 30, "instructions per output",
+                                [](const Counters& c) { return c.instructions; })};
   lab.oracle = oracle;
+  lab.input_cell_for = input_cell_for;
   lab.floor = Floor::Memset;
   lab.goal.share_of_floor = 0.90;
   return lab;

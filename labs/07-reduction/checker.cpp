@@ -11,7 +11,7 @@ constexpr int kLongest = 1 << 26;
 
 // `error` is what each addition may lose, as a share of the sum of all the magnitudes.
 Case make_case(int n, const std::string& data, Fill fill, double error = 0) {
-  return {"n " + std::to_string(n) + ", " + data,
+  return {"n = " + std::to_string(n) + ", " + data,
           {input_array("in", Element::F32, n, std::move(fill)),
            scratch(Element::F32, {scratch_length(n)}), output_array(Element::F32, 1, "sum")},
           error,
@@ -32,7 +32,7 @@ std::vector<Case> cases(Random& random) {
   for (const int n : awkward_lengths()) all.push_back(exact_case(n, random));
   for (const int n : {7, 40, 300})
     all.push_back(make_case(n, "fractions", random_reals(-1, 3), 0x1p-24));
-  all.push_back(make_case(37, "large and negative", random_reals(-1e30, 0), 0x1p-24));
+  all.push_back(make_case(37, "large negative numbers", random_reals(-1e30, 0), 0x1p-24));
   return all;
 }
 
@@ -61,8 +61,10 @@ Lab describe() {
   lab.benchmarks = [](Random& random) { return std::vector{exact_case(kLongest, random)}; };
   lab.oracle = oracle;
   lab.is_reduction = true;
-  lab.targets = {{30, "instructions per element", [](const Counters& c) { return c.instructions; }},
-                 {2.5, "barriers per 32 elements", [](const Counters& c) { return c.barriers; }}};
+  lab.targets = {counter_target("instructions", 30, "instructions per element",
+                                [](const Counters& c) { return c.instructions; }),
+                 counter_target("barriers", 2.5, "barriers per 32 elements",
+                                [](const Counters& c) { return c.barriers; })};
   lab.least_speedup = 3;
   lab.goal.share_of_floor = 0.95;
   lab.goal.share_of_libraries = 1;

@@ -19,14 +19,14 @@ Case make_case(Shape shape, const std::string& picture, Fill fill) {
 Case uniform(Shape shape) { return make_case(shape, "uniform", random_integers(0, 255)); }
 
 Case dark(Shape shape) {
-  return make_case(shape, "nine in ten black", [](Position, Random& random) {
+  return make_case(shape, "90% black", [](Position, Random& random) {
     return random.integer(0, 9) > 0 ? 0 : random.integer(0, 255);
   });
 }
 
 std::vector<Case> cases(Random& /*random*/) {
   std::vector<Case> all{dark({4133, 3}), uniform({2048, 5}),
-                        make_case({333, 211}, "white", random_integers(255, 255))};
+                        make_case({333, 211}, "all white", random_integers(255, 255))};
   for (const Shape shape : awkward_images()) all.push_back(uniform(shape));
   return all;
 }
@@ -63,10 +63,11 @@ Lab describe() {
   lab.benchmarks = [](Random&) { return std::vector{uniform(kLargestImage), dark(kLargestImage)}; };
   lab.make_oracle = make_oracle;
   lab.is_reduction = true;
-  lab.targets = {{0.25, "atomic requests to global memory per 32 pixels",
-                  [](const Counters& c) { return c.atomic_requests; }},
-                 {0.5, "global loads per 32 pixels",
-                  [](const Counters& c) { return c.global_load_requests; }}};
+  lab.targets = {
+      counter_target("global-atomics", 0.25, "atomic requests to global memory per 32 pixels",
+                     [](const Counters& c) { return c.atomic_requests; }),
+      counter_target("global-loads", 0.5, "global loads per 32 pixels",
+                     [](const Counters& c) { return c.global_load_requests; })};
   lab.least_speedup = 50;
   lab.goal.share_of_floor = 0.93;
   lab.goal.on_every_benchmark = true;

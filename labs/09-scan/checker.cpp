@@ -14,7 +14,7 @@ Case make_case(int n, Random& /*random*/) {
   const Fill any_word = [](Position, Random& random) {
     return static_cast<unsigned>(random.next());
   };
-  return {"n " + std::to_string(n),
+  return {"n = " + std::to_string(n),
           {input_array("in", Element::U32, n, n < 2000 ? random_integers(1, 9) : any_word),
            scratch(Element::U32, {scratch_length(n)}), output_array(Element::U32, n)}};
 }
@@ -48,10 +48,12 @@ Lab describe() {
   lab.counted_case = [](Random& random) { return make_case((1 << 20) + kArrayRow, random); };
   lab.benchmarks = [](Random& random) { return std::vector{make_case(kLongest, random)}; };
   lab.make_oracle = make_oracle;
-  lab.targets = {{2, "barriers per 32 elements", [](const Counters& c) { return c.barriers; }},
-                 {10, "bytes of global memory moved per element", [](const Counters& c) {
-                    return (c.global_load_bytes + c.global_store_bytes) / 32;
-                  }}};
+  lab.targets = {counter_target("barriers", 2, "barriers per 32 elements",
+                                [](const Counters& c) { return c.barriers; }),
+                 counter_target("global-bytes", 10, "bytes of global memory moved per element",
+                                [](const Counters& c) {
+                                  return (c.global_load_bytes + c.global_store_bytes) / 32;
+                                })};
   lab.goal.share_of_floor = 0.82;
   lab.goal.share_of_libraries = 1;
   lab.forbids_libraries = true;

@@ -52,10 +52,12 @@ Lab describe() {
   lab.counted_case = counted_case;
   lab.benchmarks = [](Random&) { return std::vector{exact_case({kLargest, kLargest, kLargest})}; };
   lab.make_oracle = product_oracle;
-  lab.targets = {{0.45, "passes through L1 and shared memory per 32 multiply-adds",
-                  [](const Counters& c) { return c.l1_passes(); }},
-                 {0.2, "global sectors loaded per 32 multiply-adds",
-                  [](const Counters& c) { return c.global_load_sectors; }}};
+  lab.input_cell_for = product_input_cell;
+  lab.targets = {
+      counter_target("l1-passes", 0.45, "passes through L1 and shared memory per 32 multiply-adds",
+                     [](const Counters& c) { return c.l1_passes(); }),
+      counter_target("loaded-sectors", 0.2, "global sectors loaded per 32 multiply-adds",
+                     [](const Counters& c) { return c.global_load_sectors; })};
   lab.least_speedup = 2;
   lab.floor = Floor::Arithmetic;
   lab.goal.share_of_libraries = 0.93;

@@ -59,10 +59,13 @@ Lab describe() {
   lab.counted_case = counted_case;
   lab.benchmarks = [](Random&) { return std::vector{exact_case({kLargest, kLargest, kLargest})}; };
   lab.make_oracle = product_oracle;
-  lab.targets = {{10, "global sectors loaded per product of two fragments",
-                  [](const Counters& c) { return c.global_load_sectors; }},
-                 {10, "passes through L1 and shared memory per product of two fragments",
-                  [](const Counters& c) { return c.l1_passes(); }}};
+  lab.input_cell_for = product_input_cell;
+  lab.targets = {
+      counter_target("loaded-sectors", 10, "global sectors loaded per product of two fragments",
+                     [](const Counters& c) { return c.global_load_sectors; }),
+      counter_target("l1-passes", 10,
+                     "passes through L1 and shared memory per product of two fragments",
+                     [](const Counters& c) { return c.l1_passes(); })};
   lab.least_speedup = 3;
   lab.floor = Floor::TensorArithmetic;
   lab.goal.share_of_libraries = 0.55;

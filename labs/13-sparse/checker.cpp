@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "lab/arrays.hpp"
+#include "support/text.hpp"
 
 namespace warplab {
 namespace {
@@ -35,7 +36,7 @@ Case make_case(const std::string& name, const std::vector<int>& lengths, int col
   };
   Buffer row_start = input("row_start", Element::I32, std::move(starts));
   row_start.known_to_prepare = row_start.is_array = true;
-  return {std::to_string(rows) + (rows == 1 ? " row, " : " rows, ") + name,
+  return {counted(rows, "row") + " " + name,
           {input_array("x", Element::F32, columns, values), row_start,
            input_array("column", Element::I32, entries, nearby),
            input_array("value", Element::F32, entries, values), output_array(Element::F32, rows)},
@@ -63,7 +64,7 @@ Case uneven_case(int rows, int longest, int entries) {
     const int row = random.integer(0, rows - 2);
     ++lengths[row < rows / 2 ? row : row + 1];
   }
-  return make_case("of 5 to " + std::to_string(longest) + " entries", lengths, rows);
+  return make_case("with 5 to " + std::to_string(longest) + " entries", lengths, rows);
 }
 
 std::vector<Case> cases(Random& random) {
@@ -71,18 +72,18 @@ std::vector<Case> cases(Random& random) {
   gaps[700] = 2048;
   gaps[701] = 1;
   gaps[2500] = 2047;
-  return {make_case("one entry", {1}, 1),
-          make_case("no entries", {0}, 1),
-          make_case("no entries", std::vector<int>(300), 7),
-          make_case("short", {2, 0, 3, 1, 0}, 4),
-          make_case("around a warp's length", {31, 32, 33, 0, 63, 64, 65}, 50),
-          make_case("some empty", random_lengths(257, 0, 3, random), 33),
-          make_case("short", random_lengths(1025, 1, 20, random), 3001),
-          make_case("of 16 entries", std::vector<int>(512, 16), 100),
-          make_case("long", random_lengths(33, 100, 700, random), 999),
-          make_case("one of them huge", {3, 0, 17'001, 2, 1}, 5000),
-          make_case("nearly all empty", gaps, 64),
-          make_case("fractions", random_lengths(40, 0, 40, random), 70, Numbers::Fractions)};
+  return {make_case("with 1 entry", {1}, 1),
+          make_case("with no entries", {0}, 1),
+          make_case("with no entries", std::vector<int>(300), 7),
+          make_case("with 0 to 3 entries", {2, 0, 3, 1, 0}, 4),
+          make_case("with about 32 or 64 entries", {31, 32, 33, 0, 63, 64, 65}, 50),
+          make_case("with 0 to 3 entries", random_lengths(257, 0, 3, random), 33),
+          make_case("with 1 to 20 entries", random_lengths(1025, 1, 20, random), 3001),
+          make_case("with 16 entries", std::vector<int>(512, 16), 100),
+          make_case("with 100 to 700 entries", random_lengths(33, 100, 700, random), 999),
+          make_case("with 0 to 17001 entries", {3, 0, 17'001, 2, 1}, 5000),
+          make_case("that are nearly all empty", gaps, 64),
+          make_case("with fractions", random_lengths(40, 0, 40, random), 70, Numbers::Fractions)};
 }
 
 // The case that reaches every limit can have only one row of that length.
@@ -91,15 +92,16 @@ std::vector<Case> cases_with_sizes(const std::vector<int>& sizes, Random& /*rand
   std::fill_n(lengths.begin(), sizes[0] / 32, 1);
   lengths.back() = sizes[1];
 
-  return {make_case("the last of " + std::to_string(lengths.back()) + ", " +
-                        std::to_string(sizes[2]) + " columns",
+  return {make_case("and " + counted(sizes[2], "column") + ", with a last row of length " +
+                        std::to_string(lengths.back()),
                     lengths, sizes[2])};
 }
 
 // The height gives the rows, and the width the columns.
 std::vector<Case> cases_of_size(Shape shape, Random& random) {
   if (!shape.fits_in({kMostRows, kMostRows})) return {};
-  return {make_case("short", random_lengths(shape.height, 0, 16, random), shape.width)};
+  return {
+      make_case("with 0 to 16 entries", random_lengths(shape.height, 0, 16, random), shape.width)};
 }
 
 void oracle(const Inputs& inputs, int output_row, ExpectedRow& expected) {
@@ -113,6 +115,14 @@ void oracle(const Inputs& inputs, int output_row, ExpectedRow& expected) {
       expected.tolerance[i] += (starts[i + 1] - starts[i] + 1) * error * std::abs(product);
     }
   }
+}
+
+// For an output, this gives the first entry of its row, and the element of x that goes with it.
+Cell input_cell_for(const Inputs& inputs, int buffer, Cell output) {
+  if (buffer == RowStart) return output;
+  const int* starts = inputs.row<int>(RowStart, 0) + output[0];
+  if (buffer != X) return {starts[0], 0, 0};
+  return {starts[0] < starts[1] ? element_of<int>(inputs, Column, starts[0]) : 0, 0, 0};
 }
 
 // A launch cannot end before its longest warp does.
@@ -134,9 +144,11 @@ Lab describe() {
     return std::vector{uneven_case(kMostRows, 50'000, kMostEntries)};
   };
   lab.oracle = oracle;
-  lab.targets = {{3000, "instructions in the longest warp", nullptr, longest_warp},
-                 {60, "global sectors loaded per 32 entries",
-                  [](const Counters& c) { return c.global_load_sectors; }}};
+  lab.input_cell_for = input_cell_for;
+  lab.targets = {
+      launch_target("longest-warp", 3000, "instructions in the longest-running warp", longest_warp),
+      counter_target("loaded-sectors", 60, "global sectors loaded per 32 entries",
+                     [](const Counters& c) { return c.global_load_sectors; })};
   lab.least_speedup = 2;
   lab.goal.share_of_floor = 0.84;
   lab.goal.share_of_libraries = 1;

@@ -47,6 +47,7 @@ CheckOptions check_options(const Options& options) {
   if (!options.on.empty()) how.backend = options.on == "gpu" ? Backend::Gpu : Backend::Simulator;
   how.timed = !options.untimed;
   how.thorough = options.thorough;
+  how.only_case = options.case_number;
   how.profile = load_device_profile(options.profile);
   return how;
 }
@@ -58,7 +59,7 @@ CheckResult check_one(const Lab& lab, const Options& options, CheckOptions how) 
   const fs::path file = current_file(lab, options.file);
   CheckResult result = check(lab, load_source(file), how);
   try {
-    if (!how.explain_wrong) record_check(lab, result);
+    if (!how.explain_wrong && !how.only_case) record_check(lab, result);
   } catch (const Error& error) {
     result.notes.emplace_back(note::NotRecorded{error.what()});
   }

@@ -12,6 +12,13 @@ namespace {
 
 constexpr int kValuesKept = 1 << 20;
 
+template <class T>
+void append(std::vector<T>& to, const std::vector<T>& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+}  // namespace
+
 Comparison compare_row(const Oracle& oracle, const Dataset& data, const Inputs& inputs,
                        const OutputRows& output, int row) {
   const int last = data.buffer_count() - 1;
@@ -39,13 +46,6 @@ Comparison compare_row(const Oracle& oracle, const Dataset& data, const Inputs& 
   }
   return result;
 }
-
-template <class T>
-void append(std::vector<T>& to, const std::vector<T>& more) {
-  to.insert(to.end(), more.begin(), more.end());
-}
-
-}  // namespace
 
 size_t Comparison::index(Position at) const {
   return (static_cast<size_t>(at.row - first_row) * output.shape.width + at.x) * output.channels +
@@ -86,6 +86,7 @@ finding::WrongOutput describe_first_wrong(const Comparison& comparison,
   finding::WrongOutput wrong{case_name, {at.x, at.row % buffer.shape.height}};
   if (buffer.is_array) wrong.cell = {at.row * buffer.shape.width + at.x};
   wrong.array = buffer.name;
+  wrong.output_byte = {at.row, (at.x * buffer.channels + at.channel) * size_of(buffer.element)};
   if (buffer.shape.depth > 1) wrong.cell.push_back(at.row / buffer.shape.height);
   if (buffer.channels > 1) wrong.channel = at.channel;
   if (comparison.marks[i] != Mark::Unwritten) wrong.actual = comparison.actual[i];

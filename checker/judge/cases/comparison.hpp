@@ -1,4 +1,4 @@
-// An output held against the oracle.
+// Compares a kernel's output with the oracle's.
 #pragma once
 
 #include <cstdint>
@@ -42,6 +42,10 @@ Oracle oracle_for(const Lab& lab, const Dataset& data, int shift);
 
 finding::WrongOutput describe_first_wrong(const Comparison& comparison,
                                           const std::string& case_name);
+
+// One row, whether it is right or not. `output` must include that row.
+Comparison compare_row(const Oracle& oracle, const Dataset& data, const Inputs& inputs,
+                       const OutputRows& output, int row);
 
 // Nothing if every value is within its tolerance. NaN never is.
 std::optional<Comparison> compare(const Oracle& oracle, const Dataset& data, int shift,

@@ -3,156 +3,149 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
+
+#include "judge/cases/place_pattern.hpp"
 
 namespace warplab {
 namespace {
 
-using Indices = std::vector<size_t>;
-using Triple = std::array<int, 3>;
-
 using PatternKind = ErrorPattern::Kind;
+using Comparisons = std::vector<const Comparison*>;
 
-Triple extent_of(const Comparison& c) {
-  return {c.output.shape.width, c.output.shape.height, c.output.shape.depth};
-}
+constexpr double kNearlyAllValues = 0.95;
 
-Triple cell_of(const Comparison& c, size_t index) {
-  const Position at = c.position(index);
-  return {at.x, at.row % c.output.shape.height, at.row / c.output.shape.height};
-}
+// Counts how many of some values pass a test.
+struct Tally {
+  double passed = 0;
+  double all = 0;
 
-template <class Test>
-bool all(const Indices& wrong, Test test) {
-  return std::all_of(wrong.begin(), wrong.end(), test);
-}
-
-std::optional<PatternKind> value_pattern(const Comparison& c, const Indices& wrong,
-                                         Fractions fractions) {
-  if (all(wrong, [&](size_t i) { return c.marks[i] == Mark::Unwritten; }))
-    return PatternKind::NeverWritten;
-  if (all(wrong, [&](size_t i) { return std::isnan(c.actual[i]); })) return PatternKind::NotANumber;
-  const bool bytes = c.output.element == Element::U8;
-  const auto at_255 = static_cast<size_t>(std::count(c.expected.begin(), c.expected.end(), 255.0));
-  if (bytes && wrong.size() >= 3 && 2 * wrong.size() > at_255 &&
-      all(wrong, [&](size_t i) { return c.expected[i] == 255; })) {
-    return PatternKind::WrappedPast255;
+  void add(bool passes) {
+    passed += passes ? 1 : 0;
+    ++all;
   }
-  double largest = 0;
-  for (const double value : c.expected) largest = std::max(largest, std::abs(value));
-  // Half precision errs by far less than a 200th, and a filter without its smallest tap by more.
-  // Truncation errs as much as that filter, so it must have shown itself in another way.
-  const double share = fractions == Fractions::Lost ? 1.0 / 32 : 1.0 / 200;
-  const double slack = is_real(c.output.element) ? share * largest : 1;
-  if (wrong.size() >= 3 && all(wrong, [&](size_t i) {
-        return std::abs(c.actual[i] - c.expected[i]) <= c.tolerance[i] + slack;
-      })) {
-    return PatternKind::Rounding;
-  }
-  return std::nullopt;
-}
-
-std::optional<ErrorPattern> shift_pattern(const Comparison& c, const Indices& wrong) {
-  constexpr size_t kFewest = 12;
-  if (2 * wrong.size() < c.marks.size()) return std::nullopt;
-  const Triple extent = extent_of(c);
-  for (int code = 0; code < 27; ++code) {
-    const Triple step{code % 3 - 1, code / 3 % 3 - 1, code / 9 - 1};
-    size_t overlap = 0;
-    size_t matches = 0;
-    for (const size_t i : wrong) {
-      Triple cell = cell_of(c, i);
-      bool inside = true;
-      for (int axis = 0; axis < 3; ++axis) {
-        cell[axis] += step[axis];
-        inside &= cell[axis] >= 0 && cell[axis] < extent[axis];
-      }
-      if (!inside) continue;
-      const size_t other = c.index({cell[0], cell[2] * extent[1] + cell[1], c.position(i).channel});
-      ++overlap;
-      matches += std::abs(c.actual[i] - c.expected[other]) <= c.tolerance[other] ? 1 : 0;
-    }
-    if (overlap >= kFewest && 10 * matches >= 8 * overlap)
-      return ErrorPattern{PatternKind::ShiftedByOne, step};
-  }
-  return std::nullopt;
-}
-
-// The cells within `margin` of the border or, on an axis with a period, of a multiple of it.
-struct Zone {
-  int margin;
-  Triple period;
-
-  bool covers(int axis, int n, int extent) const {
-    if (extent == 1) return false;
-    if (n < margin || n >= extent - margin) return true;
-    return period[axis] > 0 && (n + margin) % period[axis] < 2 * margin;
-  }
-
-  double share(Triple extent) const {
-    double outside = 1;
-    for (int axis = 0; axis < 3; ++axis) {
-      int count = 0;
-      for (int n = 0; n < extent[axis]; ++n) count += covers(axis, n, extent[axis]) ? 0 : 1;
-      outside *= static_cast<double>(count) / extent[axis];
-    }
-    return 1 - outside;
-  }
-
-  ErrorPattern pattern() const {
-    return {
-        period == Triple{} ? PatternKind::BorderOnly : PatternKind::TileSeams, {}, margin, period};
-  }
+  bool reaches(double share, double fewest) const { return all >= fewest && passed >= share * all; }
 };
 
-// The smallest zone that holds every wrong cell, if that is unlikely to be chance.
-std::optional<ErrorPattern> place_pattern(const Comparison& c, const Indices& wrong) {
-  constexpr std::array kPeriods{0, 256, 128, 64, 32, 16, 8};
-  const Triple extent = extent_of(c);
-  std::optional<ErrorPattern> best;
-  double best_share = 0.85;
-  for (const int margin : {1, 2, 3, 4, 8}) {
-    for (const int period_x : kPeriods) {
-      for (const int period_y : kPeriods) {
-        const Zone zone{margin, {period_x, period_y, 0}};
-        const double share = zone.share(extent);
-        const double chance =
-            std::pow(share, static_cast<double>(wrong.size()) / c.output.channels);
-        const auto inside = [&](size_t i) {
-          const Triple cell = cell_of(c, i);
-          return zone.covers(0, cell[0], extent[0]) || zone.covers(1, cell[1], extent[1]) ||
-                 zone.covers(2, cell[2], extent[2]);
-        };
-        if (share >= best_share || chance > 1e-4 || !all(wrong, inside)) continue;
-        best = zone.pattern();
-        best_share = share;
-      }
+// `test_for` makes the test of one comparison's values.
+template <class TestFor>
+bool explains_wrong_values(const Comparisons& cases, double fewest, TestFor test_for) {
+  Tally tally;
+  for (const Comparison* c : cases) {
+    const auto test = test_for(*c);
+    for (size_t i = 0; i < c->marks.size(); ++i) {
+      if (c->marks[i] != Mark::Right) tally.add(test(i));
     }
   }
-  return best;
+  return tally.reaches(kNearlyAllValues, fewest);
+}
+
+// Whether fractions came out as zero, as they do when floats pass through an int.
+bool loses_fractions(const Comparison* c) {
+  return std::all_of(c->expected.begin(), c->expected.end(),
+                     [](double value) { return std::abs(value) < 1; }) &&
+         std::all_of(c->actual.begin(), c->actual.end(), [](double value) { return value == 0; });
+}
+
+bool wraps_past_255(const Comparisons& cases) {
+  Tally clamped_are_wrong;
+  Tally others_are_right;
+  for (const Comparison* c : cases) {
+    if (c->output.element != Element::U8) return false;
+    for (size_t i = 0; i < c->marks.size(); ++i) {
+      const bool right = c->marks[i] == Mark::Right;
+      c->expected[i] == 255 ? clamped_are_wrong.add(!right) : others_are_right.add(right);
+    }
+  }
+  return clamped_are_wrong.reaches(0.6, 3) && others_are_right.reaches(1, 8);
+}
+
+// The size of the values that went into a result, which may itself be near zero. A few huge values
+// must not make every error look small.
+double usual_magnitude(const Comparison& c) {
+  std::vector<double> sizes(c.expected.size());
+  std::transform(c.expected.begin(), c.expected.end(), sizes.begin(),
+                 [](double value) { return std::abs(value); });
+  const auto middle = sizes.begin() + static_cast<ptrdiff_t>(sizes.size() / 2);
+  std::nth_element(sizes.begin(), middle, sizes.end());
+  return std::min(*std::max_element(middle, sizes.end()), 6 * *middle);
+}
+
+bool is_rounding(const Comparisons& cases) {
+  const Element element = cases[0]->output.element;
+  if (element != Element::U8 && !is_real(element)) return false;  // whole numbers are not rounded
+  // Half precision errs by far less than a 200th, and a filter without its smallest tap by more.
+  // Truncation errs as much as that filter, so it must have shown itself in another way.
+  const bool truncates = std::any_of(cases.begin(), cases.end(), loses_fractions);
+  const double share = truncates ? 1.0 / 32 : 1.0 / 200;
+  return explains_wrong_values(cases, 3, [&](const Comparison& c) {
+    return [&, usual = usual_magnitude(c)](size_t i) {
+      const double slack = is_real(element) ? share * std::max(usual, std::abs(c.expected[i])) : 1;
+      return std::abs(c.actual[i] - c.expected[i]) <= c.tolerance[i] + slack;
+    };
+  });
+}
+
+std::optional<PatternKind> value_pattern(const Comparisons& cases) {
+  const auto unwritten = [](const Comparison& c) {
+    return [&c](size_t i) { return c.marks[i] == Mark::Unwritten; };
+  };
+  const auto not_a_number = [](const Comparison& c) {
+    return [&c](size_t i) { return std::isnan(c.actual[i]); };
+  };
+  if (explains_wrong_values(cases, 1, unwritten)) return PatternKind::NeverWritten;
+  if (explains_wrong_values(cases, 1, not_a_number)) return PatternKind::NotANumber;
+  if (wraps_past_255(cases)) return PatternKind::WrappedPast255;
+  if (is_rounding(cases)) return PatternKind::Rounding;
+  return std::nullopt;
+}
+
+// Whether each value is the one that belongs one step away. The right values must agree too, since
+// they can be right only where they equal that neighbour.
+bool is_shifted_by(const Comparison& c, std::array<int, 3> step) {
+  constexpr double kFewest = 12;
+  const Shape shape = c.output.shape;
+  Tally of_all;
+  Tally of_wrong;
+  for (size_t i = 0; i < c.marks.size(); ++i) {
+    const Position at = c.position(i);
+    const int x = at.x + step[0];
+    const int y = at.row % shape.height + step[1];
+    const int z = at.row / shape.height + step[2];
+    if (std::min({x, y, z}) < 0 || !Shape{x + 1, y + 1, z + 1}.fits_in(shape)) continue;
+    const size_t other = c.index({x, z * shape.height + y, at.channel});
+    const bool matches = std::abs(c.actual[i] - c.expected[other]) <= c.tolerance[other];
+    of_all.add(matches);
+    if (c.marks[i] != Mark::Right) of_wrong.add(matches);
+  }
+  return of_all.reaches(kNearlyAllValues, kFewest) && of_wrong.reaches(kNearlyAllValues, kFewest) &&
+         2 * of_wrong.all >= static_cast<double>(c.wrong_values);
+}
+
+std::optional<ErrorPattern> shift_pattern(const Comparison& c) {
+  for (int code = 0; code < 27; ++code) {
+    const std::array step{code % 3 - 1, code / 3 % 3 - 1, code / 9 - 1};
+    if (c.output.is_array && (step[1] != 0 || step[2] != 0)) continue;
+    if (is_shifted_by(c, step)) return ErrorPattern{PatternKind::ShiftedByOne, step};
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
-bool loses_fractions(const Comparison& comparison) {
-  const std::vector<double>& expected = comparison.expected;
-  const std::vector<double>& actual = comparison.actual;
-  return std::all_of(expected.begin(), expected.end(),
-                     [](double value) { return std::abs(value) < 1; }) &&
-         std::all_of(actual.begin(), actual.end(), [](double value) { return value == 0; });
-}
-
-std::vector<ErrorPattern> find_patterns(const Comparison& comparison, Fractions fractions) {
-  Indices wrong;
-  for (size_t i = 0; i < comparison.marks.size(); ++i) {
-    if (comparison.marks[i] != Mark::Right) wrong.push_back(i);
+std::vector<ErrorPattern> find_patterns(const Comparison& clearest, const Comparisons& all) {
+  const std::optional<PatternKind> in_values =
+      value_pattern(all.empty() ? Comparisons{&clearest} : all);
+  std::optional<ErrorPattern> in_places;
+  if (clearest.whole()) {
+    if (const auto shift = shift_pattern(clearest)) return {*shift};
+    if (!clearest.output.is_array) in_places = place_pattern(clearest);
   }
-  if (wrong.empty()) return {};
   std::vector<ErrorPattern> found;
-  if (const auto kind = value_pattern(comparison, wrong, fractions)) found.push_back({*kind});
-  if (!comparison.whole()) return found;
-  if (const auto shift = shift_pattern(comparison, wrong)) return {*shift};
-  if (comparison.output.is_array) return found;
-  if (const auto place = place_pattern(comparison, wrong)) found.push_back(*place);
+  // Rounding does not keep to edges.
+  if (in_values && !(in_values == PatternKind::Rounding && in_places))
+    found.push_back({*in_values});
+  if (in_places) found.push_back(*in_places);
   return found;
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
+#include <utility>
 #include "judge/cases/case_list.hpp"
 #include "judge/cases/pattern.hpp"
 
@@ -25,13 +25,6 @@ void blame_stored_garbage(SimulatorReport& report) {
       std::find_if(report.provisional.begin(), report.provisional.end(), is_garbage);
   if (stored != report.provisional.end() && !repeats(report.findings, *stored))
     report.findings.insert(report.findings.begin(), *stored);
-}
-
-// Such a case is worth launching again. Thin ones are slow for their size, and show nothing more.
-bool has_a_few_blocks(const Case& spec) {
-  const size_t size = spec.size();
-  if (spec.output().is_array) return size >= 8000 && size <= 20'000;
-  return size >= 1000 && size <= 3200 && spec.output().shape.fits_in({128, 128, 128});
 }
 
 Picture first_input(const Dataset& data, int shift) {
@@ -59,34 +52,63 @@ bool is_clearer(const Mismatch& a, const Mismatch& b) {
   return rank(a.comparison) > rank(b.comparison);
 }
 
-std::vector<ErrorPattern> clearest_patterns(const std::vector<Mismatch>& failures) {
-  constexpr size_t kCasesTried = 3;
-  std::vector<std::reference_wrapper<const Mismatch>> order(failures.begin(), failures.end());
-  std::stable_sort(order.begin(), order.end(), is_clearer);
-  const bool truncates = std::any_of(failures.begin(), failures.end(), [](const Mismatch& failure) {
-    return loses_fractions(failure.comparison);
-  });
-  for (size_t i = 0; i < std::min(order.size(), kCasesTried); ++i) {
-    std::vector<ErrorPattern> patterns =
-        find_patterns(order[i].get().comparison, truncates ? Fractions::Lost : Fractions::Kept);
-    if (!patterns.empty()) return patterns;
-  }
-  return {};
+void add_patterns(const std::vector<Mismatch>& failures, const Mismatch& clearest,
+                  finding::WrongOutput& wrong) {
+  std::vector<const Comparison*> all;
+  all.reserve(failures.size());
+  for (const Mismatch& failure : failures) all.push_back(&failure.comparison);
+  wrong.patterns = find_patterns(clearest.comparison, all);
+  wrong.pattern_case_number = clearest.case_number;
+  wrong.pattern_case_name = clearest.case_name;
+}
+
+// The simulator knows an endless loop within about a second.
+bool is_endless_loop(const Finding& finding) {
+  const auto* simple = std::get_if<finding::Simple>(&finding.details);
+  return simple != nullptr && *simple == finding::Simple::EndlessLoop;
 }
 
 }  // namespace
 
-void for_small_cases(const Lab& lab, const CheckOptions& options,
-                     const std::function<void(const Dataset&)>& run) {
-  Random random(options.seed);
-  for (Case& spec : small_cases(lab, options.rounds, options.sizes, random))
-    run({std::move(spec), Random(random.next()), Dataset::Layout::Ragged});
+void place_in_case(Finding& finding, const NumberedCase& numbered) {
+  finding.case_number = numbered.number;
+  auto* stray = std::get_if<finding::StrayWrite>(&finding.details);
+  std::optional<ArrayOffset>& memory = finding.memory;
+  for (const Buffer& buffer : numbered.spec.buffers) {
+    const bool flat = is_flat(numbered.spec, buffer);
+    if (stray != nullptr && stray->buffer == buffer.name) stray->is_flat = flat;
+    // The student's own arrays have no pitch, and one of them may have the same name.
+    if (!memory || memory->pitch == 0 || memory->array.name != buffer.name) continue;
+    memory->is_from_lab = true;
+    memory->element_size = size_of(buffer.element) * buffer.channels;
+    if (flat) memory->pitch = 0;
+  }
 }
 
 Dataset counted_dataset(const Lab& lab) {
   Random random(1);
   Case spec = lab.counted_case(random);
   return {std::move(spec), random, Dataset::Layout::Benchmark};
+}
+
+void CaseChecker::start_case(const NumberedCase& numbered, View view) {
+  case_ = {&numbered, view};
+  case_.result = result_for(numbered);
+  case_.printed_from = runner_.printed().size();
+}
+
+CaseResult CaseChecker::finish_case() {
+  keep_printed_text();
+  case_.numbered = nullptr;
+  case_.result.passed = !case_.has_failed;
+  case_.result.fails_only_when_repeated = case_.has_failed && case_.launch > 1;
+  return case_.result;
+}
+
+void CaseChecker::keep_printed_text() {
+  const std::string& all = runner_.printed();
+  const size_t from = std::exchange(case_.printed_from, all.size());
+  if (shows_this_launch()) case_.result.printed = all.substr(from);
 }
 
 void CaseChecker::set_launch_options(const sim::LaunchOptions& options) {
@@ -96,16 +118,13 @@ void CaseChecker::set_launch_options(const sim::LaunchOptions& options) {
 
 void CaseChecker::run(const Dataset& data) { run_repeatedly(data, 1, Random(0)); }
 
-void CaseChecker::run_small(const Dataset& data, uint64_t seed) {
-  constexpr int kCasesLaunchedThrice = 3;
-  const size_t size = data.spec().size();
-  int launches = size <= 24 || has_a_few_blocks(data.spec()) ? 2 : 1;
-  if (small_cases_run_++ < kCasesLaunchedThrice) launches = 3;
-  run_repeatedly(data, launches, Random(seed).fork(size));
+void CaseChecker::run_small(const NumberedCase& numbered) {
+  run_repeatedly(numbered.dataset(), numbered.launches, Random(numbered.random).fork(1));
 }
 
 void CaseChecker::run_repeatedly(const Dataset& data, int launches, Random random) {
   launches_.clear();
+  if (case_.view == View::Kept) view_ = view_case(lab_, data, {}, {});  // in case it does not end
   std::optional<DeviceCase> device_case;
   attempt(data.spec().name, [&] {
     device_case.emplace(runner_, data);
@@ -118,8 +137,9 @@ void CaseChecker::run_repeatedly(const Dataset& data, int launches, Random rando
   std::optional<Dataset> again;
   for (int launch = 2; launch <= launches && device_case && clean(); ++launch) {
     if (std::exchange(options_.run_debug_build, false)) set_launch_options(options_);
-    const std::string name = fmt::format("{} (launch {}, with new data and no call of prepare)",
-                                         data.spec().name, launch);
+    keep_printed_text();
+    case_.launch = launch;
+    const std::string& name = data.spec().name;
     attempt(name, [&] {
       device_case->change_inputs(
           again.emplace(data.with_new_inputs(random.fork(launch))),
@@ -127,7 +147,6 @@ void CaseChecker::run_repeatedly(const Dataset& data, int launches, Random rando
       device_case->launch();
       judge(*device_case, 0, name);
     });
-    failed_when_repeated_ = !clean();
   }
   if (device_case) attempt(data.spec().name, [&] { device_case->release(); });
 }
@@ -140,16 +159,29 @@ void CaseChecker::judge(DeviceCase& device_case, int shift, const std::string& c
   if (std::optional<Finding> stray = device_case.find_stray_write()) outcome.add(*stray);
   absorb(outcome, case_name);
   const Dataset& data = device_case.data();
-  if (auto comparison =
-          compare(oracle_for(lab_, data, shift), data, shift, device_case.whole_output())) {
-    if (failures_.empty()) wrong_store_ = device_case.last_store(comparison->first_wrong());
+  std::optional<Comparison> comparison =
+      compare(oracle_for(lab_, data, shift), data, shift, device_case.whole_output());
+  const Position focus = comparison ? comparison->first_wrong() : Position{};
+  if (comparison) {
+    if (failures_.empty()) wrong_store_ = device_case.last_store(focus);
     record(case_name, std::move(*comparison));
     failures_.back().input = first_input(data, shift);
+  }
+  if (case_.view == View::Kept && shows_this_launch()) {
+    view_ = view_case(lab_, data, {[&](int row) { return device_case.output(row, 1); }}, focus);
+    view_->launch = case_.launch;
   }
 }
 
 void CaseChecker::record(const std::string& case_name, Comparison comparison) {
-  failures_.push_back({case_name, std::move(comparison)});
+  failures_.push_back({case_name, std::move(comparison), {}, case_number(), case_.launch});
+  note_failure(FindingKind::WrongOutput);
+}
+
+void CaseChecker::note_failure(std::optional<FindingKind> kind) {
+  case_.has_failed = true;
+  if (!first_failed_launch_) first_failed_launch_ = case_.launch;
+  if (kind) case_.result.add(*kind);
 }
 
 void CaseChecker::attempt(const std::string& case_name, const std::function<void()>& work) {
@@ -158,16 +190,30 @@ void CaseChecker::attempt(const std::string& case_name, const std::function<void
     work();
   } catch (const RunnerFailure& failure) {
     alive_ = false;
+    const std::vector<Finding>& findings = failure.outcome.findings;
+    was_slow_to_fail_ = failure.outcome.verdict == Verdict::Timeout &&
+                        std::none_of(findings.begin(), findings.end(), is_endless_loop);
     absorb(failure.outcome, case_name);
+    note_failure(std::nullopt);
   }
 }
 
 void CaseChecker::absorb(const Outcome& outcome, const std::string& case_name) {
   for (Finding finding : outcome.findings) {
     finding.case_name = case_name;
+    finding.case_launch = case_.launch;
+    if (case_.numbered != nullptr) place_in_case(finding, *case_.numbered);
+    note_failure(finding.kind);
+    for (Finding& known : outcome_.findings) {
+      if (finding.repeats(known)) known.keep_the_worse(finding);
+    }
     if (!repeats(outcome_.findings, finding)) outcome_.add(std::move(finding));
   }
-  if (outcome.problem) outcome_.fail(outcome.verdict, {outcome.problem->details, case_name});
+  if (outcome.problem) {
+    outcome_.fail(outcome.verdict,
+                  {outcome.problem->details, case_name, case_number(), case_.launch});
+    note_failure(std::nullopt);
+  }
   for (const Warning& warning : outcome.warnings) add_warning(outcome_.warnings, warning);
   outcome_.notes.insert(outcome_.notes.end(), outcome.notes.begin(), outcome.notes.end());
 }
@@ -177,16 +223,21 @@ void CaseChecker::report(CheckResult& result) const {
     if (!repeats(result.findings, finding)) result.add(finding);
   }
   if (!failures_.empty() && !result.mismatch) {
-    finding::WrongOutput wrong =
-        describe_first_wrong(failures_.front().comparison, failures_.front().case_name);
-    if (!lab_.is_reduction) wrong.patterns = clearest_patterns(failures_);
+    const Mismatch& first = result.mismatch.emplace(failures_.front());
+    const Mismatch& clearest = result.clearest_mismatch.emplace(
+        *std::min_element(failures_.begin(), failures_.end(), is_clearer));
+    finding::WrongOutput wrong = describe_first_wrong(first.comparison, first.case_name);
+    if (!lab_.is_reduction) add_patterns(failures_, clearest, wrong);
     const SourceLine store = wrong_store_.value_or(SourceLine());
-    result.add({FindingKind::WrongOutput, wrong, store.file, store.line});
-    result.mismatch = failures_.front();
-    result.clearest_mismatch = *std::min_element(failures_.begin(), failures_.end(), is_clearer);
+    Finding finding{FindingKind::WrongOutput, wrong, store.file, store.line};
+    finding.case_name = first.case_name;
+    finding.case_number = first.case_number;
+    finding.case_launch = first.case_launch;
+    result.add(std::move(finding));
   }
+  if (view_) result.case_view = view_;
   if (outcome_.problem) result.fail(outcome_.verdict, *outcome_.problem);
-  result.fails_only_when_repeated |= failed_when_repeated_;
+  result.fails_only_when_repeated |= first_failed_launch_.value_or(1) > 1;
   if (result.printed.empty()) result.printed = runner_.printed();
   for (const Warning& warning : outcome_.warnings) add_warning(result.warnings, warning);
   result.notes.insert(result.notes.end(), outcome_.notes.begin(), outcome_.notes.end());

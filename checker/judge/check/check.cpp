@@ -15,16 +15,37 @@ namespace warplab {
 namespace {
 
 // The GPU has the last word on the output of the cases that it runs, and on whether a kernel ends.
-bool is_for_the_gpu_to_say(const Finding& finding) {
-  return finding.kind == FindingKind::WrongOutput || finding.kind == FindingKind::NoProgress;
+bool is_for_the_gpu_to_say(FindingKind kind) {
+  return kind == FindingKind::WrongOutput || kind == FindingKind::NoProgress;
 }
 
-void check_on_both(const Lab& lab, const Source& source, const CheckOptions& options,
-                   CheckResult& result) {
+void merge_case_results(const CheckResult& simulated, CheckResult& on_gpu) {
+  std::vector<CaseResult>& results = on_gpu.case_results;
+  for (const CaseResult& own : simulated.case_results) {
+    const auto same = std::find_if(results.begin(), results.end(),
+                                   [&](const CaseResult& one) { return one.number == own.number; });
+    if (same == results.end()) {
+      if (own.passed || on_gpu.verdict != Verdict::Correct) results.push_back(own);
+      continue;
+    }
+    for (const FindingKind kind : own.findings) {
+      if (is_for_the_gpu_to_say(kind)) continue;
+      const bool first_launch_passed = same->passed || same->fails_only_when_repeated;
+      same->fails_only_when_repeated = first_launch_passed && own.fails_only_when_repeated;
+      same->passed = false;
+      same->add(kind);
+    }
+  }
+  if (!on_gpu.case_view) on_gpu.case_view = simulated.case_view;
+}
+
+void check_on_both(const Lab& lab, const Source& source, const NumberedCases& cases,
+                   const CheckOptions& options, CheckResult& result) {
   CheckResult simulated = result;
-  if (options.backend != Backend::GpuAlone) check_on_simulator(lab, source, options, simulated);
+  if (options.backend != Backend::GpuAlone)
+    check_on_simulator(lab, source, cases, options, simulated);
   for (const Finding& finding : simulated.findings) {
-    if (!is_for_the_gpu_to_say(finding)) result.add(finding);
+    if (!is_for_the_gpu_to_say(finding.kind)) result.add(finding);
   }
   result.notes = simulated.notes;
   result.warnings = simulated.warnings;
@@ -34,8 +55,9 @@ void check_on_both(const Lab& lab, const Source& source, const CheckOptions& opt
   result.counters_unreliable = simulated.counters_unreliable;
   result.explanations = simulated.explanations;
   result.estimated_for = simulated.estimated_for;
-  check_on_gpu(lab, source, options, result);
+  check_on_gpu(lab, source, cases, options, result);
   add_what_the_gpu_missed(simulated, result);
+  merge_case_results(simulated, result);
   if (simulated.verdict != Verdict::Correct && result.verdict == Verdict::Correct)
     result.notes.emplace_back(note::NotFullyChecked{simulated.problem});
 }
@@ -103,23 +125,35 @@ CheckResult check(const Lab& lab, const Source& source, const CheckOptions& opti
   result.file = source.path.string();
   result.source_hash = content_hash(source.text);
   result.seed = options.seed;
+  result.only_case = options.only_case;
   for (const Target& target : lab.targets) {
-    result.targets.push_back({target.what, target.limit});
+    const std::string by_position = "target-" + std::to_string(result.targets.size() + 1);
+    result.targets.push_back(
+        {target.what, target.limit, std::nullopt, target.id.empty() ? by_position : target.id});
   }
+  NumberedCases cases = numbered_cases(lab, options.seed, options.rounds, options.sizes);
+  if (options.only_case) cases = {find_case(lab, cases, *options.only_case)};
   const bool no_gpu = options.backend == Backend::Best && !find_gpu().device;
   if (no_gpu || options.backend == Backend::Simulator) {
     if (no_gpu) result.notes.emplace_back(note::NoGpu{find_gpu().why_not});
-    check_on_simulator(lab, source, options, result);
+    check_on_simulator(lab, source, cases, options, result);
   } else {
     require_gpu("--on gpu");
-    check_on_both(lab, source, options, result);
+    check_on_both(lab, source, cases, options, result);
     if (!can_time_reference(lab)) result.notes.emplace_back(note::Simple::ReferenceForOtherCuda);
   }
-  if (result.verdict == Verdict::Correct) compare_with_baselines(lab, options, result);
+  std::sort(result.case_results.begin(), result.case_results.end(),
+            [](const CaseResult& a, const CaseResult& b) { return a.number < b.number; });
+  result.cases = static_cast<int>(result.case_results.size());
+
+  if (result.verdict == Verdict::Correct && !options.only_case)
+    compare_with_baselines(lab, options, result);
   if (!options.timed) result.explanations.clear();
   if (result.verdict != Verdict::Correct) {
     result.speeds.clear();
-    for (TargetResult& target : result.targets) target.value.reset();
+    for (TargetResult& target : result.targets) {
+      if (!options.every_case) target.value.reset();
+    }
     if (!options.explain_wrong) result.explanations.clear();
   }
   place_findings(result, source);

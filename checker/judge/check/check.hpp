@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "judge/compile/nvcc.hpp"
 #include "judge/results/result.hpp"
@@ -25,7 +26,13 @@ struct CheckOptions {
   DeviceProfile profile = h100_profile();
   StatusCallback progress = [](const std::string&) {};
 
-  // For grading.
+  // Runs only the case of that number, and fills in CheckResult::case_view. Such a result has no
+  // speeds, and is never complete.
+  std::optional<int> only_case;
+
+  // For grading. With `every_case`, a kernel that fails still gets a result for each case, and its
+  // targets are counted if it passes the counted case. docs/checking.md gives the rules.
+  bool every_case = false;
   int rounds = 1;            // of the small cases, each with other data
   std::vector<Shape> sizes;  // of further cases
   const Confinement* sandbox =
@@ -39,7 +46,7 @@ void place_findings(CheckResult& result, const Source& source);
 // Merges the simulator's findings on the same kernel into a GPU's result.
 void add_what_the_gpu_missed(const CheckResult& simulated, CheckResult& on_gpu);
 
-// Throws Error only for faults of ours or of the machine.
+// Throws Error only for faults of ours or of the machine, and if there is no such `only_case`.
 CheckResult check(const Lab& lab, const Source& source, const CheckOptions& options);
 
 }  // namespace warplab

@@ -66,7 +66,6 @@ void count_targets(const Lab& lab, const CheckOptions& options, CaseChecker& che
   constexpr double kMostExtraInstructions = 1.5;
   const Dataset data = counted_dataset(lab);
   checker.run_repeatedly(data, options.sandbox != nullptr ? 2 : 1, Random(options.seed));
-  ++result.cases;
   if (!checker.clean()) return;
   result.targets_judged = true;
   result.counted = checker.launches().front().kernels;

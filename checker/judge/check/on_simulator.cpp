@@ -4,10 +4,10 @@
 #include <atomic>
 #include <future>
 
-#include "judge/cases/case_list.hpp"
 #include "judge/causes/host_causes.hpp"
+#include "judge/check/case_series.hpp"
 #include "judge/check/counted_case.hpp"
-#include "judge/check/sampler.hpp"
+#include "judge/check/large_cases.hpp"
 #include "judge/compile/module.hpp"
 #include "judge/execution/replaying_runner.hpp"
 #include "support/parallel.hpp"
@@ -52,89 +52,43 @@ std::optional<SimulatedKernel> build_kernel(const Lab& lab, const Source& source
   return kernel;
 }
 
-void check_small_cases(const SimulatedKernel& kernel, const CheckOptions& options,
-                       CheckResult& result) {
-  const std::unique_ptr<Runner> runner = start_simulator(kernel.setup, kernel.sandbox);
-  CaseChecker checker(kernel.lab, *runner);
-  checker.attempt("", [&] { runner->load(kernel.module); });
+// The small cases and the counted case. False if the counted case was run, and failed.
+bool check_whole_cases(const SimulatedKernel& kernel, const NumberedCases& cases,
+                       const CheckOptions& options, CheckResult& result) {
+  CaseSeries series(
+      kernel.lab, kernel.module, [&] { return start_simulator(kernel.setup, kernel.sandbox); },
+      options, result);
   sim::LaunchOptions launch_options;
   launch_options.debug_work_limit = kDebugWorkLimit;
   launch_options.block_work_limit = kLongestBlock;
-  for_small_cases(kernel.lab, options, [&](const Dataset& data) {
-    launch_options.run_debug_build = data.spec().size() <= kLargestDebugCase;
-    checker.set_launch_options(launch_options);
-    checker.run_small(data, options.seed);
-    ++result.cases;
-  });
-  if (checker.clean() && kernel.lab.counted_case) {
-    launch_options.run_debug_build = false;
-    launch_options.count = true;
-    checker.set_launch_options(launch_options);
-    count_targets(kernel.lab, options, checker, result);
-    if (checker.clean()) check_for_libraries(kernel.lab, kernel.module, result);
+  for (const NumberedCase* small : cases_of_kind(cases, CaseKind::Small)) {
+    series.run(*small, [&](CaseChecker& checker) {
+      launch_options.run_debug_build = small->spec.size() <= kLargestDebugCase;
+      checker.set_launch_options(launch_options);
+      checker.run_small(*small);
+    });
   }
-  checker.report(result);
+  bool passed_counted_case = true;
+  for (const NumberedCase* counted : cases_of_kind(cases, CaseKind::Counted)) {
+    if (!series.all_passed() && !options.every_case) break;
+    passed_counted_case = series.run(*counted, [&](CaseChecker& checker) {
+      launch_options.run_debug_build = false;
+      launch_options.count = true;
+      checker.set_launch_options(launch_options);
+      count_targets(kernel.lab, options, checker, result);
+    });
+    if (passed_counted_case) check_for_libraries(kernel.lab, kernel.module, result);
+  }
+  series.finish();
+  return passed_counted_case;
 }
 
-void check_whole(const SimulatedKernel& kernel, const Case& spec, const CheckOptions& options,
-                 CheckResult& result) {
-  options.progress("simulating all of " + spec.name);
-  SimulatorSetup setup = kernel.setup;
-  setup.whole_benchmark = true;
-  const std::unique_ptr<Runner> runner = start_simulator(setup, kernel.sandbox);
-  CaseChecker checker(kernel.lab, *runner);
-  checker.attempt("", [&] { runner->load(kernel.module); });
-  checker.set_launch_options({});
-  checker.run({spec, Random(options.seed), Dataset::Layout::Benchmark});
-  checker.report(result);
-}
-
-struct LargeCases {
-  std::vector<Sample> benchmarks;
-  std::vector<Sample> limits;
-};
-
-// It stops early once `needless` is set.
-LargeCases sample_large_cases(const SimulatedKernel& kernel, const std::atomic<bool>& needless) {
-  LargeCases samples;
-  Sampler sampler(kernel);
-  for (const Case& spec : estimated_cases(kernel.lab)) {
-    if (!needless) samples.benchmarks.push_back(sampler.sample_benchmark(spec));
-  }
-  for (const Case& spec : large_limit_cases(kernel.lab)) {
-    // A few blocks show nothing of a reduction that a benchmark of the same size does not.
-    const auto makes_it_pointless = [&](const Sample& benchmark) {
-      return benchmark.is_scaled_up ||
-             (kernel.lab.is_reduction && benchmark.spec.size() == spec.size());
-    };
-    if (!needless &&
-        std::none_of(samples.benchmarks.begin(), samples.benchmarks.end(), makes_it_pointless))
-      samples.limits.push_back(sampler.sample_limit(spec));
-  }
-  return samples;
-}
-
-void judge_large_cases(const SimulatedKernel& kernel, const LargeCases& samples,
-                       const CheckOptions& options, CheckResult& result) {
-  for (const std::vector<Sample>* list : {&samples.benchmarks, &samples.limits}) {
-    const bool is_benchmark = list == &samples.benchmarks;
-    for (const Sample& sample : *list) {
-      if (result.verdict != Verdict::Correct) return;
-      ++result.cases;
-      for (const Finding& finding : sample.findings) result.add(finding);
-      if (sample.findings.empty() && (sample.is_doubtful || (is_benchmark && options.thorough)))
-        check_whole(kernel, sample.spec, options, result);
-      result.fails_only_when_large = result.verdict != Verdict::Correct;
-      if (is_benchmark && result.verdict == Verdict::Correct && !sample.problem)
-        check_who_did_the_work(sample.spec, {sample.launches, sample.transfers}, result);
-    }
-  }
-}
-
-void explain_benchmarks(const Lab& lab, const std::vector<Sample>& samples,
+void explain_benchmarks(const Lab& lab, const std::vector<LargeCase>& cases,
                         const CheckOptions& options, CheckResult& result) {
   result.estimated_for = options.profile.name;
-  for (const Sample& sample : samples) {
+  for (const LargeCase& large : cases) {
+    if (large.numbered->kind != CaseKind::Benchmark || !large.sample) continue;
+    const Sample& sample = *large.sample;
     if (sample.launches.empty()) {
       if (result.verdict == Verdict::Correct)
         result.notes.emplace_back(note::NoEstimate{sample.spec.name, sample.problem});
@@ -154,8 +108,8 @@ void explain_benchmarks(const Lab& lab, const std::vector<Sample>& samples,
 
 }  // namespace
 
-void check_on_simulator(const Lab& lab, const Source& source, const CheckOptions& options,
-                        CheckResult& result) {
+void check_on_simulator(const Lab& lab, const Source& source, const NumberedCases& cases,
+                        const CheckOptions& options, CheckResult& result) {
   result.device_name = "simulator";
   options.progress("compiling for the simulator");
   const std::optional<SimulatedKernel> kernel = build_kernel(lab, source, options, result);
@@ -164,16 +118,24 @@ void check_on_simulator(const Lab& lab, const Source& source, const CheckOptions
   // The small cases keep only one core busy, so the large ones are sampled beside them.
   options.progress("simulating the small cases");
   std::atomic<bool> needless{false};
-  std::future<LargeCases> sampling =
-      std::async(std::launch::async, [&] { return sample_large_cases(*kernel, needless); });
-  check_small_cases(*kernel, options, result);
-  needless = result.verdict != Verdict::Correct && !options.explain_wrong;
+  std::future<std::vector<LargeCase>> sampling = std::async(
+      std::launch::async, [&] { return sample_large_cases(*kernel, cases, options, needless); });
+  const bool passed_counted_case = check_whole_cases(*kernel, cases, options, result);
+  // A sample misses much, so it earns no credit for a kernel that fails a mid-size case.
+  const bool judges_large_cases =
+      result.verdict == Verdict::Correct || (options.every_case && passed_counted_case);
+  if (options.every_case && !judges_large_cases) {
+    for (const NumberedCase& numbered : cases) {
+      if (numbered.is_large()) result.case_results.push_back(result_for(numbered));
+    }
+  }
+  needless = !judges_large_cases && !options.explain_wrong;
   if (needless) return;
 
   options.progress("sampling the large cases");
-  const LargeCases samples = sampling.get();
-  judge_large_cases(*kernel, samples, options, result);
-  explain_benchmarks(lab, samples.benchmarks, options, result);
+  const std::vector<LargeCase> large = sampling.get();
+  if (judges_large_cases) judge_large_cases(*kernel, large, options, result);
+  if (!options.only_case) explain_benchmarks(lab, large, options, result);
 }
 
 }  // namespace warplab

@@ -6,7 +6,7 @@
 namespace warplab {
 
 // Builds the file, runs the cases, counts the targets and explains the benchmarks.
-void check_on_simulator(const Lab& lab, const Source& source, const CheckOptions& options,
-                        CheckResult& result);
+void check_on_simulator(const Lab& lab, const Source& source, const NumberedCases& cases,
+                        const CheckOptions& options, CheckResult& result);
 
 }  // namespace warplab

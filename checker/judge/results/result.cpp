@@ -16,13 +16,18 @@ int exit_code_of(Verdict verdict) {
   return verdict == Verdict::Unsupported ? 2 : 1;
 }
 
+int CheckResult::failed_cases() const {
+  return static_cast<int>(std::count_if(case_results.begin(), case_results.end(),
+                                        [](const CaseResult& one) { return !one.passed; }));
+}
+
 bool CheckResult::meets_every_target() const {
   return std::all_of(targets.begin(), targets.end(),
                      [](const TargetResult& target) { return target.met(); });
 }
 
 bool CheckResult::complete() const {
-  return verdict == Verdict::Correct && meets_every_target() && is_fast_enough();
+  return verdict == Verdict::Correct && !only_case && meets_every_target() && is_fast_enough();
 }
 
 void Outcome::add(Finding finding) {

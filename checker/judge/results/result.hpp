@@ -7,9 +7,12 @@
 #include <string>
 #include <vector>
 
+#include "judge/cases/case_view.hpp"
 #include "judge/cases/comparison.hpp"
 #include "judge/causes/cause.hpp"
 #include "judge/compile/build_result.hpp"
+#include "judge/results/case_result.hpp"
+#include "judge/results/since_previous.hpp"
 #include "judge/results/speed.hpp"
 #include "judge/results/target_lines.hpp"
 #include "model/findings/note.hpp"
@@ -46,14 +49,18 @@ struct Picture {
 struct Mismatch {
   std::string case_name;
   Comparison comparison;
-
   Picture input;  // the case's first, if it is small
+  int case_number = 0;
+  int case_launch = 1;
 };
 
 struct TargetResult {
   std::string what;  // as in the lab's Target
   double limit = 0;
-  std::optional<double> value;  // none unless the kernel is correct, and the simulator ran it
+  // None unless the simulator ran the kernel, and it is correct. With CheckOptions::every_case or
+  // `only_case`, it need be correct only on the counted case.
+  std::optional<double> value;
+  std::string id;  // never changes, unlike `what`
 
   bool met() const { return value && *value <= limit; }
   bool missed() const { return value && !met(); }
@@ -69,6 +76,10 @@ struct CheckResult : Outcome {
   std::string device_name;
   uint64_t seed = 0;
   int cases = 0;
+  std::vector<CaseResult> case_results;  // of those that ran, in the order of their numbers
+  std::optional<int> only_case;          // as in CheckOptions
+  std::optional<CaseView> case_view;     // of that case, if the file compiles
+  std::optional<SincePreviousCheck> since_previous;
 
   bool fails_only_when_repeated = false;  // the first failure is in a later launch of a case
   bool fails_only_when_large = false;     // on a benchmark, or at one of the lab's limits
@@ -87,6 +98,7 @@ struct CheckResult : Outcome {
   double speedup_for_targets = 0;
   double speedup_needed = 0;  // or 0 if a target is missed, since it then does not matter
 
+  int failed_cases() const;
   bool meets_every_target() const;
   bool is_fast_enough() const { return speedup_for_targets >= speedup_needed; }
   bool complete() const;

@@ -51,6 +51,7 @@ enum class Simple : uint8_t {
   NotCooperative,       // grid.sync() in an ordinary launch
   BarrierNeverReached,  // the other threads of the block never come
   DifferentBarriers,    // `other` waits at another barrier
+  BarrierSkipped,       // `other` went around this barrier, and on to an access that races
 };
 
 // An access near an array, which Finding::memory names.
@@ -138,7 +139,8 @@ struct StreamRace {
   bool in_one_graph = false;
 };
 
-// A value that nothing wrote. The finding's place is where it was read.
+// A value that nothing wrote. The finding's place is where it was read. If the finding has an
+// `other`, that thread had exited when the rest of the block passed the barrier on that line.
 struct Uninitialized {
   enum class Source : uint8_t { Global, Shared, Local, Variable, Shuffle };
   enum class Use : uint8_t { Branch, Address, Store, Output, Atomic };
@@ -196,6 +198,7 @@ struct StrayWrite {
   int64_t x = 0;
   int64_t row = 0;
   int width = 0;
+  bool is_flat = false;  // the rows together are one array
 };
 
 // The first wrong value in the smallest case that fails.
@@ -210,6 +213,10 @@ struct WrongOutput {
   size_t wrong_values = 1;
   std::vector<ErrorPattern> patterns;
   std::string array = "out";
+  std::array<int, 2> output_byte{};  // the row of the output's buffer, and the byte within that row
+  // A pattern in the places of the wrong values comes from the case that shows it best.
+  int pattern_case_number = 0;
+  std::string pattern_case_name;
 };
 
 // The kernels cannot have written the whole output of a case that is too large to compare.
@@ -241,6 +248,9 @@ struct Finding {
   std::optional<ArrayOffset> memory;
   std::optional<ThreadLocation> thread;
   std::optional<ThreadLocation> other;  // the other side of a race, or the other barrier
+
+  int case_number = 0;  // as in judge/cases/case_list.hpp, or 0 if there is no case
+  int case_launch = 1;  // some cases call launch() up to three times, with new data
 
   // Null unless the other side is on another line.
   const ThreadLocation* other_line() const;

@@ -17,7 +17,7 @@ enum class Simple : uint8_t {
   FasterThanFloor,
   FasterThanEstimate,
   TimedOneAfterAnother,
-
+  SeedIsKept,  // the check used the seed of an earlier one that failed
   PythonNotInstalled,
 };
 
@@ -77,6 +77,11 @@ struct NotRecorded {
   std::string error;
 };
 
+// The file of earlier checks could not be read or written.
+struct NoHistory {
+  std::string error;
+};
+
 struct CheckedTheStarter {
   std::string lab;
 };
@@ -86,6 +91,6 @@ struct CheckedTheStarter {
 using Note = std::variant<note::Simple, note::DebugBuildNotRun, note::NoGpu, note::NotFullyChecked,
                           note::TargetsNotCounted, note::NoEstimate, note::WorkOutsideStream,
                           note::TimeNotConfirmed, note::NoisyGpu, note::PeerNotTimed,
-                          note::NotRecorded, note::CheckedTheStarter>;
+                          note::NotRecorded, note::CheckedTheStarter, note::NoHistory>;
 
 }  // namespace warplab

@@ -54,9 +54,10 @@ struct ArrayName {
 
 struct ArrayOffset {
   ArrayName array;
-  int64_t offset = 0;    // in bytes, and negative before the array's start
-  int element_size = 0;  // 0 if it is not known
-  int64_t pitch = 0;     // the bytes per row, or 0 if the array has no rows
+  int64_t offset = 0;        // in bytes, and negative before the array's start
+  int element_size = 0;      // 0 if it is not known
+  int64_t pitch = 0;         // the bytes per row, or 0 if the array has no rows
+  bool is_from_lab = false;  // the checker allocated it, so the user cannot change its size
 };
 
 }  // namespace warplab

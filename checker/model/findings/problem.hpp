@@ -87,6 +87,8 @@ struct Problem {
                problem::SimulatorTimeout, problem::ProcessEnded, problem::StoppedByUser>
       details;
   std::string case_name;  // of the lab's case, if there is one
+  int case_number = 0;    // these two are as in a Finding
+  int case_launch = 1;
 };
 
 }  // namespace warplab

@@ -3,9 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <vector>
 
-#include "model/lab/random.hpp"
+#include "model/lab/lab.hpp"
 
 namespace warplab {
 
@@ -30,6 +31,20 @@ void fill_taps(float (&taps)[N], Random& random, bool lopsided) {
     total += std::abs(taps[i]);
   }
   for (float& tap : taps) tap = static_cast<float>(tap / total);
+}
+
+template <size_t N>
+ShownSetting shown_taps(const float (&taps)[N]) {
+  return {"taps.weight", {taps, taps + N}};
+}
+
+// The first `side` rows and columns of the weights.
+template <size_t N>
+ShownSetting shown_mask(const int8_t (&weights)[N][N], int side) {
+  ShownSetting shown{"mask.weight", {}, side};
+  for (int j = 0; j < side; ++j)
+    shown.values.insert(shown.values.end(), weights[j], weights[j] + side);
+  return shown;
 }
 
 // The most that float arithmetic can lose in `passes` passes of `taps` taps, in any order, when

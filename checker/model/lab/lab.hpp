@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <array>
 #include <climits>
 #include "model/gpu/profile.hpp"
 #include "model/gpu/timeline.hpp"
@@ -89,12 +90,27 @@ struct Target {
   std::function<double(const Timeline&)> measure_timeline;
 };
 
+// A target on the counts per 32 outputs.
+inline Target counter_target(const char* id, double limit, const char* what,
+                             double (*measure)(const Counters&)) {
+  return {limit, what, measure, nullptr, id};
+}
+
+// A target on how the work is spread over the counted case's launches.
+inline Target launch_target(const char* id, double limit, const char* what,
+                            double (*measure)(const Profiles&)) {
+  return {limit, what, nullptr, measure, id};
+}
+
 // Numbers that a kernel gets from its case's settings, such as a mask or a scale factor.
 struct ShownSetting {
   std::string name;
   std::vector<double> values;  // row by row
   int rows = 1;
 };
+
+// x, y and z. A flat array has only an x, however its rows are laid out.
+using Cell = std::array<int, 3>;
 
 struct Lab {
   std::string name;  // that of its folder; filled in for it
@@ -134,6 +150,9 @@ struct Lab {
   std::function<Case(Random&)> scale_model;
   // What `lab check --case` shows of a case's settings, beside its input buffers.
   std::function<std::vector<ShownSetting>(const Settings&)> shown_settings;
+  // Of a large input, it shows the part around the cell that this gives for a cell of the output.
+  // By default that is the same cell.
+  std::function<Cell(const Inputs&, int buffer, Cell output)> input_cell_for;
 };
 
 bool register_lab(const char* name, Lab (*describe)()) noexcept;

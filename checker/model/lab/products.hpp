@@ -31,14 +31,19 @@ inline Case product_case(ProductSizes size, Element element, const Fill& fill,
     return fill(at, own);
   };
   Case spec{
-      "M " + std::to_string(size.m) + ", N " + std::to_string(size.n) + ", K " +
-          std::to_string(size.k),
+      "M = " + std::to_string(size.m) + ", N = " + std::to_string(size.n) +
+          ", K = " + std::to_string(size.k),
       {input("a", element, {size.k, size.m}, fill),
        input("b", element, {size.n, size.k}, repeating), output(Element::F32, {size.n, size.m})},
       ProductSettings{different, error_per_term}};
   spec.buffers.back().name = "c";
   spec.operations = 2 * multiplies;
   return spec;
+}
+
+// For Lab::input_cell_for: the start of the row of a, and of the column of b.
+inline Cell product_input_cell(const Inputs& /*inputs*/, int buffer, Cell output) {
+  return buffer == 0 ? Cell{0, output[1], 0} : Cell{output[0], 0, 0};
 }
 
 inline Oracle product_oracle(const Inputs& all) {

@@ -71,11 +71,9 @@ Json speed_json(const Speed& speed) {
 }
 
 Json target_json(const TargetResult& target) {
-  return {{"name", target_name(target)},
-          {"met", target.met()},
-          {"value", target.value ? Json(*target.value) : Json()},
-          {"limit", target.limit},
-          {"lines", target_lines_json(target)}};
+  return {{"id", target.id},       {"name", target_name(target)},
+          {"met", target.met()},   {"value", target.value ? Json(*target.value) : Json()},
+          {"limit", target.limit}, {"lines", target_lines_json(target)}};
 }
 
 Json time_json(const NamedTime& time) { return {{"name", time.name}, {"time_us", time.time_us}}; }

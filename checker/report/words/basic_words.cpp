@@ -56,8 +56,10 @@ std::string command_text(std::string_view rest) {
   return fmt::format("{} {}", launcher.empty() ? "warplab" : launcher, rest);
 }
 
-std::string case_suffix(const std::string& case_name) {
-  return case_name.empty() ? "" : " (case " + case_name + ")";
+std::string case_words(int number, const std::string& name, int launch) {
+  return (launch > 1 ? fmt::format("launch {} of ", launch) : "") +
+         (number > 0 ? fmt::format("case {} ({})", number, name)
+                     : fmt::format("the case \"{}\"", name));
 }
 
 }  // namespace warplab

@@ -26,7 +26,7 @@ std::string file_and_line(const std::string& file, int line);
 // A command for the user to type next: "./lab hint 4", or "warplab hint 4" once installed.
 std::string command_text(std::string_view rest);
 
-// " (case 17×15)", or nothing if there is no case.
-std::string case_suffix(const std::string& case_name);
+// "case 9 (17×15)", or "launch 2 of case 9 (17×15)". A case with the number 0 has only its name.
+std::string case_words(int number, const std::string& name, int launch = 1);
 
 }  // namespace warplab

@@ -5,6 +5,7 @@
 
 #include "report/words/api_words.hpp"
 #include "report/words/basic_words.hpp"
+#include "report/words/pattern_words.hpp"
 #include "report/words/race_words.hpp"
 #include "support/text.hpp"
 
@@ -62,6 +63,9 @@ class FindingWriter {
                "Start this kernel with cudaLaunchCooperativeKernel";
       case finding::Simple::BarrierNeverReached:
         return std::string("waits at this barrier for threads that never come") + kBarrierAdvice;
+      case finding::Simple::BarrierSkipped:
+        return fmt::format("waits at this barrier, but {} skips it{}", thread_words(other_),
+                           kBarrierAdvice);
       case finding::Simple::DifferentBarriers:
         break;
     }
@@ -240,7 +244,8 @@ class FindingWriter {
     cell.reserve(wrong.cell.size());
     for (const int coordinate : wrong.cell) cell.push_back(std::to_string(coordinate));
     std::string text = fmt::format(
-        "in the case {}, {}{}{} {} where {:.{}g} is expected", wrong.case_name, wrong.array,
+        "in {}, {}{}{} {} where {:.{}g} is expected",
+        case_words(finding_.case_number, wrong.case_name, finding_.case_launch), wrong.array,
         cell.size() == 1 ? "[" + cell[0] + "]" : "(" + join(cell, ", ") + ")",
         wrong.channel ? fmt::format(", channel {},", *wrong.channel) : "",
         wrong.actual ? fmt::format("is {:.{}g}", *wrong.actual, digits) : "was never written",
@@ -249,8 +254,7 @@ class FindingWriter {
     if (wrong.wrong_values == 2) text += ", and 1 more value is wrong";
     if (wrong.wrong_values > 2)
       text += fmt::format(", and {} more values are wrong", wrong.wrong_values - 1);
-    if (!wrong.patterns.empty())
-      text += ". Pattern: " + pattern_words(wrong.patterns, wrong.element_size);
+    if (!wrong.patterns.empty()) text += ". " + pattern_words(wrong);
     return text;
   }
 
@@ -332,49 +336,16 @@ class FindingWriter {
   ThreadLocation other_;
 };
 
-std::string pattern_meaning(const ErrorPattern& pattern, int element_size) {
-  std::vector<std::string> axes;
-  for (size_t axis = 0; axis < 3; ++axis) {
-    if (pattern.shift[axis] != 0)
-      axes.push_back(fmt::format("{}{:+}", "xyz"[axis], pattern.shift[axis]));
-    if (pattern.tile[axis] != 0)
-      axes.push_back(fmt::format("{} in {}", pattern.tile[axis], "xyz"[axis]));
-  }
-  switch (pattern.kind) {
-    case ErrorPattern::Kind::NeverWritten:
-      return std::string("the wrong values are what the buffer held before the launch") +
-             (element_size == 1 ? "" : ", which is NaN");
-    case ErrorPattern::Kind::NotANumber:
-      return "padding, scratch memory and what lies outside the buffers hold NaN, so one of those "
-             "was probably read";
-    case ErrorPattern::Kind::WrappedPast255:
-      return "only results that should be clamped to 255 are wrong";
-    case ErrorPattern::Kind::Rounding:
-      return "every wrong value is close. Look for a truncation, or a type that is too narrow";
-    case ErrorPattern::Kind::ShiftedByOne:
-      return "each cell holds the value that belongs at " + join(axes, ", ");
-    case ErrorPattern::Kind::BorderOnly:
-    case ErrorPattern::Kind::TileSeams:
-      break;
-  }
-  return fmt::format("every wrong cell is within {} of an edge{}", pattern.margin,
-                     axes.empty() ? "" : " or of a multiple of " + join(axes, " or "));
-}
-
 }  // namespace
 
 std::string finding_words(const Finding& finding) {
+  const bool names_its_case = std::holds_alternative<finding::WrongOutput>(finding.details);
   return (finding.thread ? thread_words(*finding.thread) + " " : "") +
-         std::visit(FindingWriter(finding), finding.details) + case_suffix(finding.case_name);
-}
-
-std::string pattern_words(const std::vector<ErrorPattern>& patterns, int element_size) {
-  std::vector<std::string> parts;
-  parts.reserve(patterns.size());
-  for (const ErrorPattern& pattern : patterns)
-    parts.push_back(
-        fmt::format("{}: {}", name_of(pattern.kind), pattern_meaning(pattern, element_size)));
-  return join(parts, "; and ");
+         std::visit(FindingWriter(finding), finding.details) +
+         (names_its_case || finding.case_name.empty()
+              ? ""
+              : ". This happened in " +
+                    case_words(finding.case_number, finding.case_name, finding.case_launch));
 }
 
 }  // namespace warplab

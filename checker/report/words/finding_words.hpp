@@ -8,7 +8,4 @@ namespace warplab {
 // "thread 3 of block 0 reads 4 bytes at ...". It has no full stop at its end.
 std::string finding_words(const Finding& finding);
 
-// "border only: every wrong cell is within 2 of an edge". `element_size` is the output's, in bytes.
-std::string pattern_words(const std::vector<ErrorPattern>& patterns, int element_size);
-
 }  // namespace warplab

@@ -32,6 +32,9 @@ struct NoteWriter {
         return "This GPU takes only one process at a time, so the kernels were timed one after "
                "another instead of in turns. A change in its clock speed would affect the ratios.";
 
+      case note::Simple::SeedIsKept:
+        return "This check used the same random data as your last failed check. The seed stays the "
+               "same until your kernel passes.";
       case note::Simple::PythonNotInstalled:
         break;
     }
@@ -100,6 +103,10 @@ struct NoteWriter {
 
   std::string operator()(const note::NotRecorded& failure) const {
     return "This result was not recorded: " + failure.error + ".";
+  }
+
+  std::string operator()(const note::NoHistory& failure) const {
+    return "This check was not compared with the previous one: " + failure.error + ".";
   }
 
   std::string operator()(const note::CheckedTheStarter& starter) const {

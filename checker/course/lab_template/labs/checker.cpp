@@ -34,8 +34,8 @@ Lab describe() {
   lab.counted_case = [](Random&) { return make_case({512, 256}); };
   lab.benchmarks = [](Random&) { return std::vector{make_case({8192, 8192})}; };
   lab.oracle = oracle;
-  lab.targets = {
-      {4, "passes through L1 per 32 pixels", [](const Counters& c) { return c.l1_passes(); }}};
+  lab.targets = {counter_target("l1-passes", 4, "passes through L1 per 32 pixels",
+                                [](const Counters& c) { return c.l1_passes(); })};
   return lab;
 }
 
