@@ -34,13 +34,14 @@ class Variable {
 TEST_CASE("slurm: a GPU joins the site's own resources in one list") {
   CHECK(with_gpu("") == "--gres=gpu:1");
   CHECK(with_gpu("--gres=lscratch:10") == "--gres=lscratch:10,gpu:1");
-  CHECK(with_gpu("--gres lscratch:10 -p short") == "-p short --gres=lscratch:10,gpu:1");
+  CHECK(with_gpu("--gres=lscratch:10 --time=5") == "--time=5 --gres=lscratch:10,gpu:1");
   CHECK(with_gpu("--gres=gpumem:10G") == "--gres=gpumem:10G,gpu:1");
   CHECK(with_gpu("--gres=none") == "--gres=gpu:1");
   CHECK(with_gpu("--gres=gpu:2 --gres=tmp:5 --gres=gpu:1") == "--gres=tmp:5,gpu:1");
   for (const std::string option :
        {"--mem-per-gpu=8G", "--cpus-per-gpu=4", "--gpu-bind=closest", "--gpu-freq=high",
-        "--gres-flags=enforce-binding", "-pgpu", "--ntasks-per-gpu=1", "--tres-per-task=cpu=4"})
+        "--gres-flags=enforce-binding", "--partition=gpu", "--ntasks-per-gpu=1",
+        "--tres-per-task=cpu=4"})
     CHECK(with_gpu(option) == option + " --gres=gpu:1");
   CHECK(with_resources({"--gres=lscratch:10"}, false) ==
         std::vector<std::string>{"--gres=lscratch:10"});
@@ -52,14 +53,14 @@ TEST_CASE("slurm: a GPU joins the site's own resources in one list") {
 TEST_CASE("slurm: options that already ask for a GPU get no second one") {
   for (const char* options :
        {"--gres=gpu", "--gres=gpu:a100:2", "--gres=tmp:5,gres/gpu:1", "--gres=shard:2",
-        "--gres=mps:50", "-G 1", "-G1", "-Ga100:1", "--gpus=1", "--gpus 1", "--gpus-per-node=1",
-        "--gpus-per-task=1 -n 1", "--gpus-per-socket=1", "--tres-per-task=cpu=2,gres/gpu=1",
+        "--gres=mps:50", "--gpus=a100:1", "--gpus=1", "--gpus-per-node=1",
+        "--gpus-per-task=1 --ntasks=1", "--gpus-per-socket=1", "--tres-per-task=cpu=2,gres/gpu=1",
         "--ntasks=1 --ntasks-per-gpu=1", "--gpus=1 --gres=lscratch:10"})
     CHECK(with_gpu(options) == options);
   CHECK_CONTAINS(error_from([] { with_gpu("--gpus=0"); }), "ask for 0 GPUs");
   CHECK_CONTAINS(error_from([] { with_gpu("--gres=gpu:0"); }), "ask for 0 GPUs");
   const Variable site("SBATCH_GPUS", "1");
-  CHECK(with_gpu("-p gpu") == "-p gpu");
+  CHECK(with_gpu("--partition=gpu") == "--partition=gpu");
 }
 
 TEST_CASE("slurm: a partition that wants a GPU in every job accepts the array and the report job") {
@@ -67,7 +68,7 @@ TEST_CASE("slurm: a partition that wants a GPU in every job accepts the array an
   write_file(folder.path() / "sbatch", R"sh(#!/bin/sh
 echo "$*" >>"$0.log"
 case "$*" in
-  *--gres=*gpu:1* | *"-G 1"*) echo 41 ;;
+  *--gres=*gpu:1* | *"--gpus=1"*) echo 41 ;;
   *) echo "sbatch: error: QOSMinGRES" && exit 1 ;;
 esac
 )sh");
@@ -85,10 +86,10 @@ esac
     return lines_of(folder.path() / "sbatch.log");
   };
   for (const char* options :
-       {"-p gpu --gres=gpu:1", "-p gpu --gres gpu:1", "-p gpu -G 1", "-p gpu"})
+       {"--partition=gpu --gres=gpu:1", "--partition=gpu --gpus=1", "--partition=gpu"})
     CHECK_CONTAINS(submit(Basis::Measured, options).at(1), "grade-reports");
-  CHECK_CONTAINS(submit(Basis::None, "-p gpu --gres=gpu:1").at(1), "grade-reports");
-  CHECK_CONTAINS(error_from([&] { submit(Basis::None, "-p gpu"); }), "QOSMinGRES");
+  CHECK_CONTAINS(submit(Basis::None, "--partition=gpu --gres=gpu:1").at(1), "grade-reports");
+  CHECK_CONTAINS(error_from([&] { submit(Basis::None, "--partition=gpu"); }), "QOSMinGRES");
 
   // The report job must wait for the array, whatever else the rubric says.
   const std::string reports = submit(Basis::Measured, "--dependency=singleton").at(1);

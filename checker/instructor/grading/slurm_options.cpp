@@ -12,20 +12,17 @@
 namespace warplab {
 namespace {
 
-// The values that the options give to a flag, as "--flag=value", "--flag value" or "-Fvalue". It
-// removes them from the options.
+// Removes each "--flag=value" from the options, and returns the values. A rubric cannot give an
+// option in any other form.
 std::vector<std::string> take_flag_values(std::vector<std::string>& options,
                                           const std::string& flag) {
-  const std::string prefix = starts_with(flag, "--") ? flag + "=" : flag;
   std::vector<std::string> values;
   std::vector<std::string> rest;
-  for (size_t i = 0; i < options.size(); ++i) {
-    if (options[i] == flag && i + 1 < options.size()) {
-      values.push_back(options[++i]);
-    } else if (starts_with(options[i], prefix)) {
-      values.push_back(options[i].substr(prefix.size()));
+  for (const std::string& option : options) {
+    if (starts_with(option, flag + "=")) {
+      values.push_back(option.substr(flag.size() + 1));
     } else {
-      rest.push_back(options[i]);
+      rest.push_back(option);
     }
   }
   options = std::move(rest);
@@ -65,9 +62,8 @@ std::vector<std::string> merged_resources(const std::vector<std::string>& lists)
 // --gpu-bind and --gres-flags describe GPUs, but do not ask for any.
 std::vector<std::string> gpu_requests(std::vector<std::string> options,
                                       std::vector<std::string> resources) {
-  constexpr std::array<std::pair<const char*, const char*>, 5> kGpuFlags{
-      {{"-G", "SBATCH_GPUS"},
-       {"--gpus", "SBATCH_GPUS"},
+  constexpr std::array<std::pair<const char*, const char*>, 4> kGpuFlags{
+      {{"--gpus", "SBATCH_GPUS"},
        {"--gpus-per-node", "SBATCH_GPUS_PER_NODE"},
        {"--gpus-per-socket", "SBATCH_GPUS_PER_SOCKET"},
        {"--gpus-per-task", "SBATCH_GPUS_PER_TASK"}}};
@@ -83,8 +79,7 @@ std::vector<std::string> gpu_requests(std::vector<std::string> options,
     resources.push_back(entry);
   std::copy_if(resources.begin(), resources.end(), std::back_inserter(requests), is_gpu_resource);
   // With a number of tasks, Slurm works out the number of GPUs from this option.
-  const bool has_tasks =
-      !take_flag_values(options, "--ntasks").empty() || !take_flag_values(options, "-n").empty();
+  const bool has_tasks = !take_flag_values(options, "--ntasks").empty();
   if (has_tasks && !take_flag_values(options, "--ntasks-per-gpu").empty())
     requests.emplace_back("1");
   return requests;

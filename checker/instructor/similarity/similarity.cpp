@@ -25,7 +25,7 @@ namespace {
 constexpr size_t kShortestStarterRun = 12;
 constexpr size_t kShortestRun = 10;
 constexpr size_t kLeastOwnCode = 100;
-constexpr size_t kLeastMatchingCode = 40;
+constexpr size_t kLeastMatchingCode = 50;
 constexpr double kLeastShare = 0.3;
 constexpr size_t kPairsPerStudent = 5;
 constexpr size_t kMostCandidates = 40;
