@@ -9,6 +9,7 @@ int slides_command(const Options& options);
 int docs_command(const Options& options);
 int export_command(const Options& options);
 int grade_command(const Options& options);
+int gradebook_command(const Options& options);
 int grade_one_command(const Options& options);
 int grade_task_command(const Options& options);
 int grade_reports_command(const Options& options);

@@ -16,6 +16,8 @@ int dispatch(const Options& options) {
       return export_command(options);
     case Subcommand::Grade:
       return grade_command(options);
+    case Subcommand::Gradebook:
+      return gradebook_command(options);
     case Subcommand::GradeOne:
       return grade_one_command(options);
     case Subcommand::GradeTask:
@@ -23,7 +25,7 @@ int dispatch(const Options& options) {
     case Subcommand::GradeReports:
       return grade_reports_command(options);
     default:
-      throw Error("that is a command of warplab, and not of warplab-instructor");
+      throw Error("warplab-instructor does not have that command. Run it through warplab");
   }
 }
 
