@@ -88,23 +88,32 @@ if(TARGET warplab_report_html AND LibArchive_FOUND AND WARPLAB_TOML AND WARPLAB_
    AND WARPLAB_SECCOMP_LIBRARY)
   add_layer(report_grades FOLDERS report/grades USES report_html)
   add_layer(course_lessons FOLDERS course/lessons USES course report_html)
-  add_layer(instructor
+  add_layer(grading
     FOLDERS instructor/archive instructor/intake instructor/similarity instructor/grading
-            instructor/term instructor/editions
-    USES sandbox course_lessons report_grades LIBRARIES LibArchive::LibArchive)
-  target_include_directories(warplab_instructor SYSTEM PRIVATE "${WARPLAB_TOML}")
+    USES sandbox report_grades LIBRARIES LibArchive::LibArchive)
+  target_include_directories(warplab_grading SYSTEM PRIVATE "${WARPLAB_TOML}")
+  add_layer(instructor FOLDERS instructor/term instructor/editions USES grading course_lessons)
   add_layer(cli_instructor FOLDERS cli/instructor USES cli instructor)
   add_lab_program(warplab-instructor cli/instructor/main.cpp warplab_cli_instructor)
+
+  # What Gradescope builds in place of warplab-instructor.
+  add_lab_program(warplab-autograder "cli/autograder/main.cpp;cli/instructor/grade_commands.cpp"
+    warplab_cli warplab_grading)
+  target_include_directories(warplab-autograder PRIVATE
+    "${CMAKE_CURRENT_BINARY_DIR}/layers/cli_instructor")
+  set_target_properties(warplab-autograder PROPERTIES EXCLUDE_FROM_ALL ON UNITY_BUILD ON)
 
   add_layer(confine FOLDERS instructor/confine USES sandbox LIBRARIES ${WARPLAB_SECCOMP_LIBRARY})
   target_include_directories(warplab_confine SYSTEM PRIVATE "${WARPLAB_SECCOMP}")
   add_executable(warplab-confine instructor/confine/main.cpp)
   target_link_libraries(warplab-confine PRIVATE warplab_confine)
-  # The sandbox shows confined code the libraries that the grader has loaded, so it loads this too.
-  target_link_libraries(warplab-instructor PRIVATE
-    -Wl,--push-state,--no-as-needed ${WARPLAB_SECCOMP_LIBRARY} -Wl,--pop-state)
   set_target_properties(warplab-confine PROPERTIES INSTALL_RPATH "$ORIGIN/libraries")
-  add_dependencies(warplab-instructor warplab-confine warplab)
+  foreach(grader warplab-instructor warplab-autograder)
+    # Confined code sees only the libraries that the grader has loaded, so it loads this one too.
+    target_link_libraries(${grader} PRIVATE
+      -Wl,--push-state,--no-as-needed ${WARPLAB_SECCOMP_LIBRARY} -Wl,--pop-state)
+    add_dependencies(${grader} warplab-confine warplab)
+  endforeach()
   list(APPEND programs warplab-instructor warplab-confine)
 else()
   message(STATUS "Grading is left out until its libraries are installed. See docs/install.md.")

@@ -10,9 +10,13 @@ target=$2
 stamp=$build/$target.stamp
 log=$build/setup.log
 
+# shellcheck source=checker/setup/edition.sh
+source "$setup/edition.sh"
+
 is_up_to_date() {
   [[ -f $stamp && $(<"$stamp") == "$root" && ($target == all || -x $build/$target) ]] &&
-    [[ -z $(find "$root/CMakeLists.txt" "$root/checker" "$root/common" -newer "$stamp" -print -quit) ]]
+    [[ -z $(find "$root/CMakeLists.txt" "$root/checker" "$root/common" -newer "$stamp" -print -quit) ]] &&
+    is_built_from_this_edition
 }
 if is_up_to_date; then exit 0; fi
 
@@ -24,14 +28,14 @@ source "$setup/toolchain.sh"
 source "$setup/libraries.sh"
 
 if ! mkdir -p "$build" || [[ ! -w $build ]]; then
-  die "cannot write to $build. Set WARPLAB_BUILD to a folder of your own."
+  die "cannot write to $build. Set WARPLAB_BUILD to a folder that you can write to."
 fi
 exec 9>"$build/lock"
 flock 9
 if is_up_to_date; then exit 0; fi # another command built it while this one waited
 : >"$log"
 
-# Later builds keep to the first one's choices, even when they start from another environment.
+# Later builds use the same tools and settings as the first, even if the environment has changed.
 setting() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt" 2>/dev/null || true; }
 if [[ -f $build/configuration && $(head -n 1 "$build/configuration") == "$root" ]]; then
   : "${WARPLAB_DEPS:=$(sed -n 2p "$build/configuration")}"
@@ -42,6 +46,7 @@ if [[ -f $build/configuration && $(head -n 1 "$build/configuration") == "$root" 
 fi
 deps=$(readlink -m "${WARPLAB_DEPS:-$root/.deps}")
 
+adopt_edition
 find_toolchain
 find_libraries "$target"
 

@@ -43,10 +43,8 @@ unpack_packages() {
   rm -rf "$downloads"
 }
 
-# Grading works without this tool, so a failure here does not stop the set-up. An autograder has
-# only one submission, and sets WARPLAB_NO_SIMILARITY.
+# Grading works without this tool, so a failure here does not stop the set-up. 
 find_similarity_tester() {
-  if [[ -n ${WARPLAB_NO_SIMILARITY:-} ]]; then return; fi
   if ! has_program sim_text && ! { have apt-get && (unpack_packages similarity-tester); }; then
     say "similarity-tester is not available, so grading will not look for similar submissions."
   fi
@@ -77,7 +75,8 @@ If your system has no such package, see docs/install.md."
   fi
   if $grades; then
     ln -sf "$(command -v bwrap || echo "$deps/usr/bin/bwrap")" "$build/bwrap"
-    find_similarity_tester
+    # An autograder has only one submission at a time, and so nothing to compare.
+    if [[ $1 != warplab-autograder ]]; then find_similarity_tester; fi
   fi
   rm -rf "$deps/lists"
 }

@@ -19,7 +19,7 @@ fail() {
   if [[ -n $fullest ]] && { ((least < 1024)) || grep -q 'No space left' "$log"; }; then
     die "$1 failed, because the disk that holds $fullest is full."
   fi
-  die "$1 failed. The whole log is in $log"
+  die "$1 failed. You can find the full log in $log"
 }
 
 # quietly WHAT COMMAND...

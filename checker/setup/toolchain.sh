@@ -53,9 +53,9 @@ find_toolchain() {
     return
   fi
   if [[ -z $nvcc ]]; then
-    [[ -n $(conda_program) ]] || die "there is no nvcc 12 or later. Run this, open a new terminal, and try again (no root needed):
+    [[ -n $(conda_program) ]] || die "the CUDA compiler, nvcc 12 or later, was not found. warplab can fetch it if you install micromamba. Run this command (it does not need root), open a new terminal, and try again:
   \"\${SHELL}\" <(curl -L micro.mamba.pm/install.sh)"
-    use_conda "there is no nvcc 12 or later"
+    use_conda "the CUDA compiler, nvcc 12 or later, was not found"
     return
   fi
 
@@ -69,10 +69,10 @@ find_toolchain() {
       quietly "apt-get update" apt-get update
       quietly "the installation" env DEBIAN_FRONTEND=noninteractive apt-get install -y "${missing[@]}"
     elif [[ -n $(conda_program) ]]; then
-      use_conda "${missing[*]} is missing"
+      use_conda "some build tools are missing (${missing[*]})"
       return
     else
-      die "run this, and try again: sudo apt-get install ${missing[*]}"
+      die "some build tools are missing. Run this command, and try again: sudo apt-get install ${missing[*]}"
     fi
   fi
   cxx=$(command -v "${CXX:-g++}")

@@ -21,7 +21,7 @@ add_lab_program(warplab-tests "${test_sources};${simulator_tests};fuzz/targets.c
 set_target_properties(warplab-tests PROPERTIES EXCLUDE_FROM_ALL ON)
 target_precompile_headers(warplab-tests PRIVATE helpers.hpp ../support/json.hpp)
 set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-add_dependencies(warplab-tests ${programs})
+add_dependencies(warplab-tests ${programs} warplab-autograder)
 
 # ctest asks the program for its test cases, and runs each one as a test of its own.
 file(GENERATE OUTPUT list_tests.cmake CONTENT "

@@ -1,8 +1,11 @@
 // Copies of the course: for students, for Gradescope, and installed.
 #include <regex>
 #include "build_config.hpp"
+#include "course/student/course_files.hpp"
 #include "instructor/archive/archive.hpp"
-#include "instructor/editions/student.hpp"
+#include "instructor/editions/solution_lines.hpp"
+#include "instructor/grading/rubric.hpp"
+#include "instructor/grading/rubric_defaults.hpp"
 #include "judge/check/case_checker.hpp"
 #include "judge/compile/module.hpp"
 #include "model/lab/compiled_reference.hpp"
@@ -22,18 +25,6 @@ void unzip(const fs::path& zip, const fs::path& folder) {
 }
 
 }  // namespace
-
-TEST_CASE("a page loses its solutions' code and keeps the starter's") {
-  const std::set<std::string> secret{"sum=dot4(word,mask,sum);"};
-  CHECK(without_solutions("[generated]: <> (code 1 2 a b)\n```cpp\nint k;\n```\n[end]: <>\n"
-                          "[generated]: <> (code 1 starter a b)\n```cpp\nint s;\n```\n[end]: <>\n"
-                          "```text\nx.cu:3  sum = dot4(word, mask, sum);\n```\n"
-                          "See the [walkthrough](../../solutions/01/README.md).\n",
-                          secret) ==
-        "*This edition leaves out the solution's code.*\n```cpp\nint s;\n```\n"
-        "*This edition leaves out the solution's code.*\nSee the walkthrough (your instructor has "
-        "it).\n");
-}
 
 LONG_TEST_CASE("the installed program works in a workspace, from wherever it is moved") {
   const TemporaryFolder folder;
@@ -104,17 +95,12 @@ LONG_TEST_CASE("the tarball checks a lab where neither the checkout nor its libr
 LONG_TEST_CASE("the student edition has no solution's code, and still gives speedups") {
   const TemporaryFolder folder;
   const fs::path edition = folder.path() / "course";
-  must_run({{program(), "export", "student", edition}});
-  const std::set<std::string> secret = solution_lines();
-  REQUIRE(secret.size() > 300);
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(edition)) {
-    const fs::path name = entry.path().lexically_relative(edition);
-    if (!entry.is_regular_file() || starts_with(name.string(), "checker/")) continue;
-    const std::string text = replace_all(read_file(entry), " ", "");
-    for (const std::string& line : secret) {
-      if (contains(text, line)) FAIL_CHECK(name, " has ", line);
-    }
-  }
+  must_run({{program(), "export", "student", edition, "--through", "1"}});
+  CHECK_FALSE(fs::exists(edition / "solutions/02-tiled-convolution"));
+  CHECK_CONTAINS(must_run({{program(), "export", "student", edition}}), "02-tiled-convolution");
+  const SolutionLines solutions(lab_names());
+  for (const fs::path& file : course_files(edition, {"solutions"}))
+    CHECK_MESSAGE(solutions.quoted_in(read_file(edition / file)) == "", file);
   const auto speed_in = [&](const fs::path& course) {
     must_run({{program(), "check", "4", "--on", "simulator", "--file", starter_file(find_lab("4")),
                "--json", folder.path() / "out.json"},
@@ -134,11 +120,29 @@ LONG_TEST_CASE("the student edition has no solution's code, and still gives spee
   }
 }
 
-LONG_TEST_CASE("Gradescope's script gives its results, and no score for what it cannot grade") {
+TEST_CASE("Gradescope: a rubric gets a time limit unless it has one, and keeps its other keys") {
+  const auto read = [](const std::string& text) {
+    return parse_rubric(with_default_seconds(text, 420), "rubric", find_lab("1"));
+  };
+  for (const char* text : {"", "[sandbox]", "sandbox = {disk_mb = 99}", "# seconds = 5"})
+    CHECK(read(text).settings.seconds == 420);
+  CHECK(read("sandbox.seconds = 900").settings.seconds == 900);
+  const Rubric kept =
+      read("late_penalty = 0.1\ncases.seed = 123456789012345678\nsandbox.disk_mb = 99");
+  CHECK(kept.scoring.late_penalty == 0.1);
+  CHECK(kept.settings.seed == 123456789012345678);
+  CHECK(kept.settings.disk_mb == 99);
+}
+
+LONG_TEST_CASE("Gradescope: the exported script grades a submission, and stops within its limit") {
   const TemporaryFolder root;
-  write_file(root.path() / "r.toml", "out_of = 10\n");
-  must_run({{program(), "export", "gradescope", root.path(), "--lab", "1", "--rubric",
-             root.path() / "r.toml"}});
+  const auto export_with = [&](const std::string& rubric) {
+    write_file(root.path() / "r.toml", rubric);
+    return must_run({{program(), "export", "gradescope", root.path(), "--lab", "1", "--rubric",
+                      root.path() / "r.toml"}});
+  };
+  CHECK_CONTAINS(export_with("sandbox.seconds = 900\n"), "at least 18");
+  CHECK_CONTAINS(export_with("out_of = 10\n"), "time limit is 570 s");
   const fs::path source = root.path() / "source";
   unzip(root.path() / "01-naive-sobel.zip", source);
   CHECK(fs::exists(source / "setup.sh"));
@@ -157,9 +161,12 @@ LONG_TEST_CASE("Gradescope's script gives its results, and no score for what it 
   CHECK(graded["tests"].size() == 3);
   CHECK(graded["tests"][1]["status"] == "failed");
   CHECK(graded["leaderboard"].size() == 1);
-  const Json unclear = results_for({{"report.pdf", ""}});
-  CHECK_FALSE(unclear.contains("score"));
-  CHECK_CONTAINS(unclear["output"].get<std::string>(), "There is no CUDA file");
+  fs::remove(source / "course/build");
+  write_file(source / "course/build/warplab",
+             "#!/bin/bash\necho '{\"score\": 3}' >\"${!#}\"\nexec sleep 1000\n");
+  fs::permissions(source / "course/build/warplab", fs::perms::owner_all);
+  write_file(source / "time-limit", "7\n");
+  CHECK(results_for({{"kernel.cu", ""}})["score"] == 3);
 }
 
 }  // namespace warplab::testing

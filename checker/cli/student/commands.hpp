@@ -12,6 +12,7 @@ int start_command(const Options& options);
 int reset_command(const Options& options);
 int list_command(const Options& options);
 int init_command(const Options& options);
+int update_command(const Options& options);
 int new_command(const Options& options);
 int doctor_command(const Options& options);
 int experiment_command(const Options& options);

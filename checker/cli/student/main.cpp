@@ -40,6 +40,8 @@ int dispatch(const Options& options, char** argv) {
       return doctor_command(options);
     case Subcommand::Init:
       return init_command(options);
+    case Subcommand::Update:
+      return update_command(options);
     case Subcommand::New:
       return new_command(options);
     case Subcommand::Completion:

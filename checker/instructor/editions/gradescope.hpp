@@ -1,12 +1,23 @@
 // Makes autograders to upload to Gradescope.
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "judge/check/check.hpp"
 
 namespace warplab {
 
-// Writes LAB.zip into the folder for each lab, and gives their paths. `rubric` may be empty.
-std::vector<fs::path> export_gradescope(const fs::path& folder, const std::vector<const Lab*>& labs,
-                                        const fs::path& rubric, const StatusCallback& progress);
+// Gradescope kills a run after this long, unless the instructor changes that.
+constexpr int kGradescopeTimeoutSeconds = 600;
+
+struct Autograders {
+  std::vector<fs::path> zips;
+  int seconds = 0;  // the longest that one run can take
+};
+
+// Writes LAB.zip into the folder for each lab. `rubric` may be empty.
+Autograders export_gradescope(const fs::path& folder, const std::vector<std::string>& labs,
+                              const fs::path& rubric, const StatusCallback& progress);
 
 }  // namespace warplab

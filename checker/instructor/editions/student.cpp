@@ -1,14 +1,20 @@
 #include "instructor/editions/student.hpp"
 
 #include <algorithm>
-#include <regex>
+#include <cctype>
+#include <map>
+#include <set>
 
-#include "course/lessons/generated.hpp"
 #include "course/student/course_files.hpp"
+#include "course/student/edition.hpp"
+#include "instructor/editions/student_pages.hpp"
 #include "judge/check/baseline_estimates.hpp"
+#include "judge/compile/lab_loader.hpp"
 #include "judge/compile/module.hpp"
 #include "model/lab/catalog.hpp"
 #include "model/lab/compiled_reference.hpp"
+#include "report/text/edition_text.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "support/paths.hpp"
@@ -17,46 +23,93 @@
 namespace warplab {
 namespace {
 
-constexpr const char* kLeftOut = "*This edition leaves out the solution's code.*\n";
-
-std::string squeezed(std::string text) {
-  text.erase(std::remove_if(text.begin(), text.end(), [](char c) { return c == ' ' || c == '\t'; }),
-             text.end());
-  return text;
+// The tests, the benchmarks and the recorded times all name or quote the solutions. The page on
+// similarity says what a copy would need to change.
+bool is_only_for_instructors(const fs::path& file) {
+  const std::vector<std::string> starts{"checker/tests/", "checker/benchmarks/", "docs/h100-",
+                                        "docs/similarity.md", "docs/testing.md"};
+  const bool is_stray_kernel = starts_with(file.string(), "labs/") && file.extension() == ".cu" &&
+                               file.filename() != "starter.cu";
+  return is_stray_kernel ||
+         std::any_of(starts.begin(), starts.end(),
+                     [&](const std::string& start) { return starts_with(file.string(), start); });
 }
 
-std::set<std::string> lines_in(const std::vector<fs::path>& files) {
-  constexpr size_t kShortest = 16;  // anyone would write a shorter one
-  std::set<std::string> lines;
-  for (const fs::path& file : files) {
-    for (const std::string& line : lines_of(file)) {
-      const std::string code = squeezed(line.substr(0, line.find("//")));
-      if (code.size() >= kShortest) lines.insert(code);
+bool mentions(const std::string& text, const fs::path& file) {
+  const std::string name = file.filename();
+  for (size_t at = 0; (at = text.find(name, at)) != std::string::npos; ++at) {
+    const char before = at == 0 ? ' ' : text[at - 1];
+    if (std::isalnum(static_cast<unsigned char>(before)) == 0 && before != '-' && before != '_')
+      return true;
+  }
+  return false;
+}
+
+// Chooses the files of labs/, docs/, slides/ and common/, and rewrites the pages among them.
+class LessonFiles {
+ public:
+  explicit LessonFiles(const std::vector<std::string>& labs) : pages_(labs) {
+    for (const std::string& lab : pages_.unreleased()) {
+      for (const fs::path& file :
+           course_files(course_folder(), {"labs/" + lab, "solutions/" + lab}))
+        unreleased_text_ += read_file(course_folder() / file);
+    }
+    for (const fs::path& file :
+         course_files(course_folder(), {"README.md", "common", "docs", "labs", "slides"}))
+      consider(file);
+    while (add_a_mentioned_file()) {
     }
   }
-  return lines;
-}
 
-bool quotes(const std::string& text, const std::set<std::string>& secret) {
-  const std::string code = squeezed(text);
-  return std::any_of(secret.begin(), secret.end(),
-                     [&](const std::string& line) { return contains(code, line); });
-}
+  // The contents, by path within the course.
+  const std::map<fs::path, std::string>& chosen() const { return chosen_; }
 
-// A directive that names a step or the reference, and shows its code.
-bool shows_solution(const std::string& directive) {
-  const std::vector<std::string> words = split(directive, ' ');
-  return words.size() > 2 && words[0] == "code" && words[2] != "starter" && words[2] != "problem";
-}
+ private:
+  void consider(const fs::path& file) {
+    const auto is_its_lab = [&](const std::string& lab) {
+      return starts_with(file.string(), "labs/" + lab + "/");
+    };
+    if (is_only_for_instructors(file) ||
+        std::any_of(pages_.unreleased().begin(), pages_.unreleased().end(), is_its_lab))
+      return;
+    const std::string bytes = read_file(course_folder() / file);
+    if (file.extension() != ".md") {
+      (may_give_away_answer(file, bytes) ? doubtful_ : chosen_)[file] = bytes;
+    } else if (const std::optional<std::string> page = pages_.rewrite(file, decode_text(bytes))) {
+      chosen_[file] = *page;
+    }
+  }
 
-// The tests need the solutions. Of other code beside a starter, we cannot know what it gives away.
-bool is_for_students(const fs::path& file) {
-  const bool stray_kernel = starts_with(file.string(), "labs/") && file.extension() == ".cu" &&
-                            file.filename() != "starter.cu";
-  return !starts_with(file.string(), "checker/tests/") && !stray_kernel;
-}
+  // Such a file is chosen only if a chosen one mentions it. It may be the figure of a slide that
+  // was cut, a helper for a later lab, or a report or header that the instructor left beside a
+  // starter.
+  bool may_give_away_answer(const fs::path& file, const std::string& bytes) const {
+    static const std::set<fs::path> kPartsOfLab{"checker.cpp", "driver.cpp", "problem.hpp",
+                                                "starter.cu"};
+    const fs::path top = *file.begin();
+    if (top == "slides") return file.extension() != ".css";
+    if (top == "common") return file.extension() == ".cuh" && mentions(unreleased_text_, file);
+    return kPartsOfLab.count(file.filename()) == 0 &&
+           (file.extension() == ".html" || pages_.quotes_solution(bytes));
+  }
 
-void ship_reference(const Lab& lab, const fs::path& folder) {
+  bool add_a_mentioned_file() {
+    for (const auto& doubt : doubtful_) {
+      const auto mentions_it = [&](const auto& file) { return mentions(file.second, doubt.first); };
+      if (std::none_of(chosen_.begin(), chosen_.end(), mentions_it)) continue;
+      chosen_.insert(doubtful_.extract(doubt.first));
+      return true;
+    }
+    return false;
+  }
+
+  StudentPages pages_;
+  std::string unreleased_text_;
+  std::map<fs::path, std::string> chosen_;
+  std::map<fs::path, std::string> doubtful_;
+};
+
+void write_compiled_reference(const fs::path& folder, const Lab& lab) {
   const auto target = [&](const fs::path& file) {
     return folder / file.lexically_relative(course_folder());
   };
@@ -72,74 +125,65 @@ void ship_reference(const Lab& lab, const fs::path& folder) {
 
 }  // namespace
 
-std::set<std::string> solution_lines() {
-  std::vector<fs::path> solutions;
-  std::vector<fs::path> open;
-  for (const std::string& lab : lab_names()) {
-    for (const fs::path& file : step_files(lab)) solutions.push_back(file);
-    for (const fs::path& file : lab_headers(lab)) open.push_back(file);
-    solutions.push_back(reference_file(lab));
-    open.push_back(starter_file(lab));
-  }
-  const std::set<std::string> known = lines_in(open);
-  const std::string known_text = join({known.begin(), known.end()}, "\n");
-  std::set<std::string> secret;
-  for (const std::string& line : lines_in(solutions)) {
-    if (!contains(known_text, line)) secret.insert(line);
-  }
-  return secret;
+std::vector<std::string> labs_through(const std::string& word) {
+  std::vector<std::string> labs = lab_names();
+  if (!word.empty())
+    labs.erase(std::upper_bound(labs.begin(), labs.end(), find_lab_name(word)), labs.end());
+  return labs;
 }
 
-std::string without_solutions(const std::string& markdown, const std::set<std::string>& secret) {
-  static const std::regex kWalkthrough(R"(\[([^\]]*)\]\([./]*solutions/[^)]*\))");
-  std::string text;
-  std::string block;  // of code, while it is open
-  bool withheld = false;
-  for (const std::string& line : split(markdown, '\n')) {
-    const bool fence = starts_with(line, "```");
-    if (!block.empty() || fence) {
-      const bool closes = fence && !block.empty();
-      block += line + "\n";
-      if (closes) text += withheld || quotes(block, secret) ? kLeftOut : block;
-      if (closes) block.clear();
-    } else if (starts_with(line, kGeneratedOpen) || line == kGeneratedClose) {
-      withheld = line != kGeneratedClose && shows_solution(line.substr(kGeneratedOpen.size()));
-    } else {
-      text += quotes(line, secret)
-                  ? kLeftOut
-                  : std::regex_replace(line, kWalkthrough, "$1 (your instructor has it)") + "\n";
+void write_edition_files(const fs::path& folder, const std::vector<std::string>& labs) {
+  for (const fs::path& file : course_files(original_course_folder(), program_parts())) {
+    if (!is_only_for_instructors(file))
+      copy_course_file(original_course_folder() / file, folder / file);
+  }
+  // A workspace has no checker.cpp and driver.cpp of its own.
+  for (const std::string& lab : labs) {
+    for (const fs::path& file : files_in(definition_folder(lab), ".cpp")) {
+      if (definition_folder(lab) != lab_folder(lab))
+        copy_course_file(file, folder / "labs" / lab / file.filename());
     }
   }
-  return text + block;
+  const LessonFiles lessons(labs);
+  for (const auto& [file, content] : lessons.chosen())
+    copy_course_file(course_folder() / file, folder / file);
+  for (const auto& [file, content] : lessons.chosen()) {
+    if (file.extension() != ".md") continue;
+    const fs::path base = file.parent_path();
+    std::string page = without_dead_links(content, [&](const std::string& link) {
+      return fs::exists(folder / (base / link).lexically_normal());
+    });
+    if (file == "README.md") page.insert(page.find('\n') + 1, "\n" + edition_notice(labs));
+    write_file(folder / file, page);
+  }
 }
 
-void export_student(const fs::path& folder, const std::vector<const Lab*>& labs,
-                    const StatusCallback& progress) {
-  require_empty(folder);
-  // Made whole first, so that a failure leaves no half of a course.
+void write_compiled_references(const fs::path& folder, const std::vector<std::string>& labs) {
+  parallel_for(
+      labs.size(), [&](size_t i) { write_compiled_reference(folder, find_lab(labs[i])); },
+      std::min(core_count(), 4));
+}
+
+std::optional<EditionUpdate> export_student(const fs::path& folder,
+                                            const std::vector<std::string>& labs,
+                                            const StatusCallback& progress) {
+  const bool holds_edition = has_edition_list(folder);
+  if (!holds_edition) require_empty(folder);
+  // The edition is made elsewhere first, so that a failure does not leave half of a course.
   const fs::path real = (fs::weakly_canonical(fs::absolute(folder)) / "").parent_path();
   const TemporaryFolder staging(real.parent_path());
   const fs::path draft = staging.path() / "course";
-  const std::set<std::string> secret = solution_lines();
-  const auto copy = [&](const fs::path& course, const std::vector<std::string>& parts) {
-    for (const fs::path& file : course_files(course, parts)) {
-      if (!is_for_students(file)) continue;
-      copy_course_file(course / file, draft / file);
-      if (file.extension() == ".md")
-        write_file(draft / file, without_solutions(read_file(course / file), secret));
-    }
-  };
-  copy(original_course_folder(),
-       {"lab", "CMakeLists.txt", "checker", ".gitignore", ".clang-format", ".devcontainer"});
-  copy(course_folder(), {"README.md", "common", "docs", "labs", "slides"});
-  progress("compiling the references");
-  parallel_for(
-      labs.size(), [&](size_t i) { ship_reference(*labs[i], draft); }, std::min(core_count(), 4));
+  write_edition_files(draft, labs);
+  progress(compiling_references_words(labs.size()));
+  write_compiled_references(draft, labs);
+  write_edition_list(draft);
+  if (holds_edition) return update_edition(real, draft);
   if (fs::exists(real)) {
-    fs::copy(draft, real, fs::copy_options::recursive);  // someone may be working in it
+    fs::copy(draft, real, fs::copy_options::recursive);  // it may be someone's working folder
   } else {
     fs::rename(draft, real);
   }
+  return std::nullopt;
 }
 
 }  // namespace warplab

@@ -1,20 +1,28 @@
-// The course with no solution's source in it.
+// Makes the course that a class gets: the labs so far, and none of their answers.
 #pragma once
 
-#include <set>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "judge/check/check.hpp"
+#include "model/course/edition_update.hpp"
 
 namespace warplab {
 
-// Lines of the steps and references that no starter or header has, without their spacing.
-std::set<std::string> solution_lines();
+// The names of the course's labs up to the one that the word names, or all of them for "".
+std::vector<std::string> labs_through(const std::string& word);
 
-// A page without the code and reports that quote those, or its links to the walkthroughs.
-std::string without_solutions(const std::string& markdown, const std::set<std::string>& secret);
+// Writes an edition with these labs, apart from their compiled references, into a new folder.
+void write_edition_files(const fs::path& folder, const std::vector<std::string>& labs);
 
-// Into a new or empty folder. Only `labs` get their compiled references.
-void export_student(const fs::path& folder, const std::vector<const Lab*>& labs,
-                    const StatusCallback& progress);
+// Adds what an edition has in place of each lab's reference.
+void write_compiled_references(const fs::path& folder, const std::vector<std::string>& labs);
+
+// Writes a whole edition into a new or empty folder. If the folder holds an earlier edition, it is
+// updated instead, and the result says how.
+std::optional<EditionUpdate> export_student(const fs::path& folder,
+                                            const std::vector<std::string>& labs,
+                                            const StatusCallback& progress);
 
 }  // namespace warplab

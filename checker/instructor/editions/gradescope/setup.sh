@@ -5,7 +5,7 @@ source=${AUTOGRADER:-/autograder}/source
 
 have() { command -v "$1" >/dev/null; }
 
-# With any of these, the launcher finds or fetches all the rest.
+# If any of these is installed, build.sh can find or fetch everything else.
 if ! have nvcc && ! have micromamba && ! have mamba && ! have conda; then
   apt-get update
   DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends bzip2 ca-certificates curl
@@ -13,13 +13,18 @@ if ! have nvcc && ! have micromamba && ! have mamba && ! have conda; then
     tar -xj -C /usr/local bin/micromamba
 fi
 
-# Submissions run as nobody, who may read the course and not the rubric.
+# Submissions run as the user "nobody", who may read the course but not the rubric.
 umask 022
 chmod -R a+rX "$source"
 chmod a+x "$source/course/lab" "$source/course/checker/setup/build.sh"
-if [[ -f $source/rubric.toml ]]; then chmod 600 "$source/rubric.toml"; fi
+chmod 600 "$source/rubric.toml"
 
-"$source/course/checker/setup/build.sh" "$source/course/build" all
+# Nobody reads the warnings here, and the compiler is faster if it collects its garbage less often.
+build=$source/course/build
+CXXFLAGS="-w -pipe --param ggc-min-heapsize=400000" \
+  "$source/course/checker/setup/build.sh" "$build" warplab-autograder
+mv "$build/warplab-autograder" "$build/warplab-instructor"
+rm "$build/configuration" # or warplab would build the whole warplab-instructor on first use
 
-# A fault shows now, and not at the first submission.
-"$source/course/lab" check "$(<"$source/lab-name")" --on simulator
+# This fills the cache, and shows a fault now instead of at the first submission.
+"$build/warplab" check "$(<"$source/lab-name")" --on simulator
