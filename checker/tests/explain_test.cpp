@@ -1,5 +1,6 @@
 // Causes and targets.
 #include <set>
+#include "report/words/basic_words.hpp"
 #include "report/words/cause_words.hpp"
 #include "tests/helpers.hpp"
 
@@ -37,6 +38,7 @@ LADDER_TEST_CASE("each starter's causes include its lesson, at the line that has
       {"7", CauseKind::Barriers, "__syncthreads", "barrier"},
       {"8", CauseKind::Atomics, "atomicAdd", "take turns"},
       {"9", CauseKind::Barriers, "__syncthreads", "barrier"},
+      {"12", CauseKind::PageableCopies, "cudaMemcpyAsync", "268 MB"},
       {"10", CauseKind::SharedLoads, "sum +=", "shared loads"},
       {"11", CauseKind::RepeatedLoads, "load_matrix_sync", "times"},
       {"13", CauseKind::Imbalance, "", "times"}};
@@ -48,6 +50,31 @@ LADDER_TEST_CASE("each starter's causes include its lesson, at the line that has
       REQUIRE_MESSAGE(cause != nullptr, file, name_of(lesson.kind));
       CHECK_CONTAINS(load_source(file).line(cause->line), lesson.line);
       CHECK_CONTAINS(cause_words(*cause).evidence, lesson.evidence);
+    }
+  }
+}
+
+LADDER_TEST_CASE("a missed target names the lines that contribute the most to it") {
+  // The first target's first line, in the starter.
+  const std::map<std::string, std::string> costliest{{"1", "in.at("},    {"3", "element<Along>"},
+                                                     {"4", "sum +="},    {"6", "out.at("},
+                                                     {"8", "atomicAdd"}, {"13", "sum +="}};
+  for (const Lab& lab : labs_under_test()) {
+    const CheckResult& result = ladder_result(starter_file(lab));
+    for (const TargetResult& target : result.targets) {
+      INFO(lab.name, ": ", target.what);
+      REQUIRE_FALSE(target.lines.largest.empty());
+      double sum = 0;
+      for (const TargetLines::Line& line : target.lines.largest) {
+        sum += line.share;
+        CHECK_CONTAINS(shown(result), "%  " + file_and_line(line.file, line.line));
+      }
+      CHECK(sum > 0.4);
+      CHECK(sum < 1.001);
+    }
+    if (const auto code = costliest.find(short_name(lab.name)); code != costliest.end()) {
+      const TargetLines::Line& first = result.targets[0].lines.largest[0];
+      CHECK_CONTAINS(line_of(first.file, first.line), code->second);
     }
   }
 }

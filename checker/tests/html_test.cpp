@@ -1,6 +1,7 @@
 #include "report/html/html.hpp"
 
 #include "report/html/png.hpp"
+#include "report/html/prose_html.hpp"
 #include "tests/helpers.hpp"
 
 namespace warplab::testing {
@@ -37,14 +38,52 @@ TEST_CASE("on a page, source text and file names stay text") {
     CHECK_CONTAINS(html, std::string("<img alt=\"") + picture);
 }
 
-LADDER_TEST_CASE("a page draws the warp that its cause speaks of") {
-  const std::map<std::string, std::string> captions{{"4", "2 wavefronts, where the fewest is 1"},
+TEST_CASE("in a sentence, backticks become code and each term links once to its definition") {
+  Prose prose(parse_glossary(
+      "# Terms\n\n| term | meaning |\n|---|---|\n| bank | A part of `tile`. |\n"
+      "| bank conflict | A \"clash\". |\n| device, host | Two sides. |\n| kernel | Code. |\n"));
+  const std::string markup =
+      prose.markup("Bank conflicts in `a<b` slow kernel.cu on the host, and on the device. <i> `");
+  CHECK(markup ==
+        "<a class=\"term\" href=\"#term-bank-conflict\" title=\"A &quot;clash&quot;.\">Bank "
+        "conflicts</a> in <code>a&lt;b</code> slow kernel.cu on the <a class=\"term\" "
+        "href=\"#term-device\" title=\"Two sides.\">host</a>, and on the device. &lt;i&gt; `");
+  const std::string definitions = render("result.html", {{"terms", prose.definitions()}});
+  CHECK_CONTAINS(definitions, "id=\"term-device\"><dt>device, host</dt>");
+  CHECK_FALSE(contains(definitions, "term-kernel"));
+}
+
+LADDER_TEST_CASE("on a page, each cause shows its drawing, and each link leads somewhere") {
+  const std::map<std::string, std::string> captions{{"4", "2 wavefronts instead of 1"},
                                                     {"6", "splits here"}};
   for (const Lab& lab : labs_under_test()) {
     const std::string html = explain_html(ladder_result(starter_file(lab)), h100_profile());
-    CHECK_CONTAINS(html, "<details open>");
+    const std::string card = "<div class=\"card cause\">";
+    CHECK_CONTAINS(html, card);
+    for (size_t at = html.find(card); at != std::string::npos; at = html.find(card, at + 1))
+      CHECK(html.find("<figure>", at) < html.find("What to do.", at));
+    const std::string link = "href=\"#";
+    for (size_t at = html.find(link); at != std::string::npos; at = html.find(link, at + 1)) {
+      const size_t start = at + link.size();
+      const std::string id = html.substr(start, html.find('"', start) - start);
+      CHECK_MESSAGE(contains(html, "id=\"" + id + "\""), id);
+    }
+    CHECK_CONTAINS(html, "<dt>warp</dt>");
     if (const auto caption = captions.find(short_name(lab.name)); caption != captions.end())
       CHECK_CONTAINS(html, caption->second);
+  }
+}
+
+LADDER_TEST_CASE("feedback shows neither the seed nor anything of the reference's source") {
+  for (const Lab& lab : labs_under_test()) {
+    CheckResult result = ladder_result(starter_file(lab));
+    result.seed = 918273645;
+    result.explanations.at(0).reference =
+        ladder_result(reference_file(lab)).explanations.at(0).launches;
+    const std::string html = check_html(result, h100_profile());
+    CHECK_FALSE(contains(html, "918273645"));
+    CHECK_FALSE(contains(html, "reference.cu"));
+    CHECK_FALSE(contains(html, "solutions/"));
   }
 }
 

@@ -1,11 +1,32 @@
 #include "cli/student/checking.hpp"
 #include "cli/student/commands.hpp"
 #include "cli/student/output.hpp"
+#include "judge/assembly/disassemble.hpp"
+#include "judge/check/baseline_estimates.hpp"
 #include "judge/compile/lab_loader.hpp"
 #include "report/json/explain_json.hpp"
 #include "report/text/explain_text.hpp"
 
 namespace warplab {
+
+namespace {
+
+void add_baselines(const Lab& lab, std::vector<Explanation>& explanations) {
+  if (explanations.empty()) return;
+  const Baselines baselines = sample_baselines(lab);
+  for (size_t i = 0; i < explanations.size(); ++i) {
+    explanations[i].starter = baselines.starter.at(i);
+    explanations[i].reference = baselines.reference.at(i);
+  }
+}
+
+void add_assembly(const Lab& lab, CheckResult& result) {
+  if (result.explanations.empty() || result.explanations[0].assembly) return;
+  Explanation& headline = result.explanations[0];
+  headline.assembly = assembly_of(lab, load_source(result.file), headline.launches);
+}
+
+}  // namespace
 
 int explain_command(const Options& options, ExplainPage page) {
   const Lab& lab = find_lab(options.lab);
@@ -13,10 +34,15 @@ int explain_command(const Options& options, ExplainPage page) {
   CheckOptions how = check_options(options);
   how.backend = Backend::Simulator;
   how.explain_wrong = true;
-  const CheckResult result = check_one(lab, options, how);
+  CheckResult result = check_one(lab, options, how);
+  add_baselines(lab, result.explanations);
+  if (options.ptx) add_assembly(lab, result);
   output.text(explain_text(result, how.profile, output.style()));
   output.json(explain_json(result, how.profile));
-  output.html([&] { return page(result, how.profile); });
+  output.html([&] {
+    add_assembly(lab, result);
+    return page(result, how.profile);
+  });
   return exit_code_of(result.verdict);
 }
 

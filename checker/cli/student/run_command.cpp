@@ -6,6 +6,7 @@
 #include <csignal>
 #include "cli/student/commands.hpp"
 #include "cli/student/output.hpp"
+#include "judge/assembly/disassemble.hpp"
 #include "judge/check/run.hpp"
 #include "judge/compile/user_flags.hpp"
 #include "judge/timing/calibrate.hpp"
@@ -19,7 +20,7 @@ namespace warplab {
 
 int run_command(const Options& options, RunPage page) {
   if (options.json == "-")
-    throw Error("with run, standard output is the program's own: give --json a file");
+    throw Error("`run` leaves standard output to your program, so give --json the name of a file");
   const Output output(options.json, stderr, options.html);
   RunOptions how{{{}, {}, options.defines, options.debug}, options.arguments};
   for (const std::string& name : options.files) {
@@ -30,7 +31,8 @@ int run_command(const Options& options, RunPage page) {
     if (std::none_of(how.sources.files.begin(), how.sources.files.end(), same))
       how.sources.files.push_back(std::move(source));
   }
-  if (how.sources.files.empty()) throw Error("run needs a file with main(), and not only headers");
+  if (how.sources.files.empty())
+    throw Error("these files are all headers, but `run` needs a source file with main()");
   for (const std::string& folder : options.include_folders) {
     if (!fs::is_directory(folder)) throw Error("-I {}: there is no such folder", folder);
     how.sources.include_folders.emplace_back(folder);
@@ -50,10 +52,16 @@ int run_command(const Options& options, RunPage page) {
   };
   // The program inherits this. A reader that stops early, as `head` does, then no longer kills it.
   std::signal(SIGPIPE, SIG_IGN);
-  const RunResult result = run_program(how);
+  RunResult result = run_program(how);
   output.text(run_text(result, output.style()));
   if (!options.json.empty()) output.json(run_json(result));
-  output.html([&] { return page(result, how.sources.files[0].path); });
+  output.html([&] {
+    Explanation& explanation = result.explanation;
+    // After Ctrl-C the page is written at once, without compiling again.
+    if (!explanation.launches.empty() && result.exit_code)
+      explanation.assembly = assembly_of(how.sources, explanation.launches);
+    return page(result, how.sources.files[0].path);
+  });
   throw_if_interrupted();
   return exit_code_of(result.verdict);
 }

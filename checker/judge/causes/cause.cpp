@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "judge/causes/agreement.hpp"
 #include "judge/causes/what_if.hpp"
 
 namespace warplab {
@@ -61,6 +62,7 @@ std::optional<Cause> apply_rule(const CauseRule& rule, const std::vector<Group>&
     const WhatIf::BlamedLine& worst = what_if.blamed.front();
     cause = {rule.kind,        worst.details,    group.first->kernel,
              worst.line->file, worst.line->line, cause.other_lines};
+    if (worst.sample != nullptr) cause.sample = *worst.sample;
   }
   if (cause.other_lines.empty()) return std::nullopt;
   std::vector<std::pair<std::string, int>>& others = cause.other_lines;
@@ -84,6 +86,12 @@ std::vector<Cause> deleted_loads(const std::vector<Group>& groups) {
   return causes;
 }
 
+// Addresses with no pattern usually come from the data, so they are not a clear mistake.
+bool may_be_unavoidable(const Cause& cause) {
+  return cause.sample && !stride_of(*cause.sample).regular &&
+         (cause.kind == CauseKind::Uncoalesced || cause.kind == CauseKind::BankConflicts);
+}
+
 void rank_causes(Explanation& whole, const std::vector<Group>& groups, const DeviceProfile& device,
                  double excess) {
   std::vector<std::pair<Cause, CauseRule::Shown>> found;
@@ -97,13 +105,9 @@ void rank_causes(Explanation& whole, const std::vector<Group>& groups, const Dev
   std::stable_sort(found.begin(), found.end(),
                    [](const auto& a, const auto& b) { return a.first.speedup > b.first.speedup; });
   for (const auto& [cause, shown] : found) {
-    const bool always_shown = shown == CauseRule::Shown::Always;
-    if (cause.speedup < kWorthFixing && !always_shown) continue;
-    if (whole.causes.size() < kCausesShown) {
-      whole.causes.push_back(cause);
-    } else if (always_shown) {
-      whole.minor_causes.push_back(cause);
-    }
+    const bool always_shown = shown == CauseRule::Shown::Always && !may_be_unavoidable(cause);
+    if (always_shown || (cause.speedup >= kWorthFixing && whole.causes.size() < kCausesShown))
+      offer_cause(whole, cause);
   }
 }
 
@@ -132,8 +136,7 @@ void add_further_causes(Explanation& headline, const Explanation& other) {
         has_it(headline.minor_causes))
       continue;
     cause.benchmark = other.benchmark;
-    (headline.causes.size() < kCausesShown ? headline.causes : headline.minor_causes)
-        .push_back(cause);
+    offer_cause(headline, cause);
   }
 }
 
@@ -156,8 +159,9 @@ Explanation explain(Profiles launches, const DeviceProfile& device, const Traffi
   // A program's test data is often too small to take any time, and its faults matter all the same.
   const bool tiny = job == nullptr && whole.estimate.binding() == Limit::Launch;
   whole.at_floor = whole.estimate.time_us <= kAtFloor * whole.floor_us && !tiny;
+  const bool has_passes = job != nullptr && whole.launches.size() > 1;
   if (!whole.at_floor)
-    rank_causes(whole, groups, device, job != nullptr ? bytes / (job->read + job->written) : 1);
+    rank_causes(whole, groups, device, has_passes ? bytes / (job->read + job->written) : 1);
   return whole;
 }
 

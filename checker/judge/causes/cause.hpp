@@ -1,8 +1,12 @@
 // Why some launches are slow, from their counters alone. No rule here knows of any lab.
 #pragma once
 
+#include <optional>
+
 #include "judge/causes/cause_details.hpp"
+#include "model/gpu/assembly.hpp"
 #include "model/gpu/estimate.hpp"
+#include "model/gpu/timeline.hpp"
 
 namespace warplab {
 
@@ -55,8 +59,11 @@ struct Cause {
   std::string file;
   int line = 0;
   std::vector<std::pair<std::string, int>> other_lines;
-  double speedup = 1;     // estimated, if only this were fixed
-  std::string benchmark;  // if it is not the headline one
+  double speedup = 1;                // estimated, if only this were fixed
+  std::string benchmark;             // if it is not the headline one
+  std::optional<WarpSample> sample;  // a real request that shows it
+
+  bool is_on_host() const { return kind >= CauseKind::SmallLaunches; }
 };
 
 struct Explanation {
@@ -68,6 +75,15 @@ struct Explanation {
   std::vector<Cause> causes;         // up to three, the costliest first
   std::vector<Cause> minor_causes;   // clear mistakes that cost less than those, for now
   std::vector<Cause> deleted_loads;  // which make a kernel look faster than it is
+  Timeline timeline;                 // of a program, or of a lab about streams
+
+  // These are filled in only for the reports that show them.
+  Profiles starter;  // on the same benchmark
+  Profiles reference;
+  std::optional<Assembly> assembly;
+
+  // Whether this is a lab whose time includes copies between the host and the GPU.
+  bool is_about_copies() const { return !benchmark.empty() && !timeline.empty(); }
 };
 
 // The bytes that a job must move.
@@ -76,6 +92,9 @@ struct Traffic {
   double written = 0;
   double least_us = 0;  // if something other than those bytes sets the floor
 };
+
+// The request as it would be if each row of its array were longer by `padding_bytes`.
+WarpSample with_padding(WarpSample sample, int64_t row_bytes, int padding_bytes);
 
 // Adds to a lab's headline explanation the causes that only another benchmark shows.
 void add_further_causes(Explanation& headline, const Explanation& other);

@@ -1,9 +1,12 @@
-// The evidence for each cause, as numbers. report/words/cause_words.cpp writes the sentences.
+// The evidence for each cause as numbers, and the fix that suits this kernel. A rule chooses a fix
+// that the kernel does not use already. report/words/ writes the sentences.
 // Unless a comment says otherwise, counts are per thread.
 #pragma once
 
 #include <optional>
+#include <string>
 #include <variant>
+#include <vector>
 
 #include "model/findings/finding.hpp"
 #include "model/gpu/occupancy.hpp"
@@ -14,7 +17,12 @@ namespace cause {
 // Global memory and textures
 
 struct Uncoalesced {
-  enum class Pattern : uint8_t { Scattered, Gaps, WrongAxis };
+  enum class Pattern : uint8_t {
+    Scattered,
+    Gaps,
+    WrongAxis,
+    Transposed,  // the wrong axis for this access is the right one for the opposite access
+  };
   AccessType type;
   Pattern pattern;
   ArrayName array;
@@ -32,6 +40,8 @@ struct NarrowAccesses {
   double bytes_per_warp;
 };
 struct RepeatedLoads {
+  enum class Fix : uint8_t { SeveralOutputs, MoreFragments, SharedTile, ShareBetweenOutputs };
+  Fix fix;
   double loads_per_byte;
 };
 struct ExtraPasses {
@@ -47,6 +57,8 @@ struct TextureRate {
   double time_us;
 };
 struct ContendedAtomics {
+  enum class Fix : uint8_t { OnePerBlock, CopyPerBlock, FewerBlocks, CombineNeighbours };
+  Fix fix;
   double updates;  // in the whole launch
   double cache_lines;
 };
@@ -61,21 +73,37 @@ struct BankConflicts {
     int64_t words_apart;
     bool in_different_rows;  // of the block
   };
+  // It was tried on the line's costliest request, and left no conflict.
+  struct Padding {
+    int64_t row_bytes;
+    int bytes;
+    int alignment;  // that the rows need
+    bool for_tensor_cores;
+    int misaligns_line =
+        0;  // if this line's wide access is one in the source, the padding breaks it
+  };
   AccessType type;
   ArrayName array;
   double wavefronts;  // per request of a warp
   double fewest_wavefronts;
   int block_width;
   std::optional<Example> example;
+  int size;
+  int64_t stride_bytes;  // between neighbouring lanes, or 0 if they are scattered
+  std::optional<Padding> padding;
 };
 struct SharedLoads {
-  double loads_per_result;
+  enum class Fix : uint8_t { SeveralOutputs, ShareBetweenOutputs, WiderLoads, MoreFragments };
+  Fix fix;
+  double loads;
   double reads_per_byte;
-  bool one_output_per_thread;
+  double operations_per_value;
+  double bytes_per_load;
 };
 struct CostlyTile {
   double filling_instructions;
   double loads_replaced;
+  bool may_be_removed = true;  // no other advice in the report needs the tile
 };
 struct ConstantReplays {
   ArrayName array;
@@ -88,12 +116,20 @@ struct LocalMemory {
 // Instructions, and the shape of the launch
 
 struct TooManyInstructions {
+  enum class Fix : uint8_t { MoreWorkPerThread, WiderAccesses, PackedArithmetic, SimplerLoop };
+  Fix fix;
   double per_byte;
   double affordable_per_byte;
   double overhead_share;
 };
 struct DoublePrecision {
+  struct TypeParameter {
+    std::string name;
+    bool is_float;  // for certain, in the kernel that ran
+  };
   double conversions;
+  std::vector<std::string> literals;
+  std::optional<TypeParameter> type_parameter;  // if the line is in a template
 };
 struct Division {
   double instructions;
@@ -108,6 +144,8 @@ struct DivergentBranch {
 struct ManyBarriers {
   double barriers;
   double instructions_between;
+  bool has_few_elements;  // per thread
+  bool uses_shuffles;
 };
 struct IdleBlocks {
   double idle_share;
@@ -127,10 +165,16 @@ struct LowOccupancy {
   int shared_bytes;  // per block
   double occupancy;
   Occupancy::Limit limited_by;
+  int threads_per_block;
+  int warps;  // on one multiprocessor
+  // The fix: that many blocks would fit with that many registers, bytes or threads per block.
+  int wanted_blocks;
+  int wanted_amount;
 };
 struct SerialLoads {
   double round_trips;
   double cycles_each;
+  bool between_barriers;
 };
 struct UnusedBytes {
   AccessType type;
@@ -140,6 +184,8 @@ struct UnusedBytes {
   int64_t stride_bytes;  // between neighbouring lanes, or 0 if they are scattered
 };
 struct Spills {
+  enum class Fix : uint8_t { FewerBlocks, SmallerBlocks, FewerValues };
+  Fix fix;
   int bytes;
   int registers;
   double accesses;
@@ -171,11 +217,13 @@ struct PageableCopies {
   double pinned_rate;
 };
 struct SerializedStreams {
-  enum class Reason : uint8_t { DefaultStream, PageableCopy, HostWait };
+  // The last three are waits by the host: in a call that is meant to wait, or in one that must.
+  enum class Reason : uint8_t { DefaultStream, PageableCopy, HostWait, Allocation, BlockingCopy };
   Reason reason;
   int streams;
   double time_us;
   double overlapped_us;
+  std::string call;  // such as "cudaFree", or "" if the line does not name one
 };
 
 struct DeletedLoads {

@@ -2,12 +2,33 @@
 #include <algorithm>
 #include <cmath>
 
+#include "judge/causes/source_clues.hpp"
 #include "judge/causes/what_if.hpp"
+#include "model/gpu/occupancy_limits.hpp"
 
 namespace warplab {
 namespace {
 
 using C = Counters;
+
+constexpr double kFewBytesPerThread = 16;
+
+cause::TooManyInstructions::Fix fix_for_instructions(const WhatIf& what_if,
+                                                     const LineProfile& line) {
+  using Fix = cause::TooManyInstructions::Fix;
+  if (what_if.bytes_per_thread() < kFewBytesPerThread) return Fix::MoreWorkPerThread;
+  const auto is_narrow = [](const WarpSample& sample) {
+    return sample.size > 0 && sample.size < 4 && stride_of(sample).bytes == sample.size;
+  };
+  if (std::any_of(line.samples.begin(), line.samples.end(), is_narrow)) return Fix::WiderAccesses;
+  // Integers that are multiplied after much shifting and masking were unpacked from words.
+  const Counters& total = what_if.total;
+  const double words = total.global_load_lane_bytes / 4 / 32;
+  const bool unpacks = total.data_multiplies >= 4 * words &&
+                       total.logic_instructions >= 4 * words && line.counters.data_multiplies > 0 &&
+                       line.counters.logic_instructions > 0.1 * line.counters.instructions;
+  return unpacks ? Fix::PackedArithmetic : Fix::SimplerLoop;
+}
 
 void too_many_instructions(WhatIf& what_if) {
   const Counters& total = what_if.total;
@@ -18,8 +39,10 @@ void too_many_instructions(WhatIf& what_if) {
   const DeviceProfile& device = what_if.device;
   const double affordable =
       4 * 32 * device.spec.multiprocessors * device.clock_mhz / device.dram_bytes_per_us;
-  what_if.blame(what_if.line_with_most(&C::instructions), 1,
-                cause::TooManyInstructions{32 * total.instructions / bytes, affordable,
+  const LineProfile& line = what_if.line_with_most(&C::instructions);
+  what_if.blame(line, 1,
+                cause::TooManyInstructions{fix_for_instructions(what_if, line),
+                                           32 * total.instructions / bytes, affordable,
                                            overhead_of(total) / total.instructions});
   what_if.trim_overhead(0.75);
 }
@@ -33,8 +56,11 @@ void double_literal(WhatIf& what_if) {
     Counters& c = line.counters;
     if (c.double_conversions == 0 || c.double_conversions < 0.005 * what_if.total.instructions)
       continue;
-    what_if.blame(line, c.double_conversions,
-                  cause::DoublePrecision{c.double_conversions / what_if.warps()});
+    what_if.blame(
+        line, c.double_conversions,
+        cause::DoublePrecision{c.double_conversions / what_if.warps(),
+                               double_literals_on({line.file, line.line}),
+                               type_parameter_at({line.file, line.line}, what_if.launch.kernel)});
     c.instructions -= c.double_conversions;
     c.float_instructions += c.double_instructions;
     scale(c, 0, {&C::double_conversions, &C::double_instructions});
@@ -69,7 +95,8 @@ void idle_lanes(WhatIf& what_if) {
     const double divergent = line.counters.divergent_branches;
     what_if.blame(
         line, 1,
-        cause::DivergentBranch{divergent / std::max(line.counters.branches, divergent), active});
+        cause::DivergentBranch{divergent / std::max(line.counters.branches, divergent), active},
+        line.sample(WarpSample::Kind::Branch));
   }
   what_if.scale_all(
       active / 32,
@@ -82,7 +109,8 @@ void many_barriers(WhatIf& what_if) {
   if (total.barriers < 4 * what_if.warps() || total.instructions > 30 * total.barriers) return;
   what_if.blame(
       what_if.line_with_most(&C::barriers), 1,
-      cause::ManyBarriers{total.barriers / what_if.warps(), total.instructions / total.barriers});
+      cause::ManyBarriers{total.barriers / what_if.warps(), total.instructions / total.barriers,
+                          what_if.bytes_per_thread() <= kFewBytesPerThread, total.shuffles > 0});
   what_if.trim_overhead(0.5);
   what_if.scale_all(0.5, {&C::shared_load_wavefronts, &C::shared_store_wavefronts});
 }
@@ -118,23 +146,60 @@ void small_blocks(WhatIf& what_if) {
   what_if.launch.block = {256, 1, 1};
 }
 
+// A thread with only one element to work on has nothing to hand over to other threads.
+void blame_small_grid(WhatIf& what_if, const LineProfile& line, double room) {
+  constexpr double kInstructionsOfAShortThread = 50;
+  const double instructions = what_if.total.instructions / what_if.warps();
+  if (what_if.total.global_requests() <= 4 * what_if.warps() &&
+      instructions < 10 * kInstructionsOfAShortThread)
+    return;
+  what_if.blame(line, 1, cause::SmallGrid{what_if.launch.blocks(), room});
+  what_if.scale_grid(std::min(room / what_if.launch.blocks(),
+                              std::max(1.0, instructions / kInstructionsOfAShortThread)));
+}
+
+// More resident warps help only a kernel that is waiting. One that is busy, as a good matrix
+// product is, has spent its registers on purpose.
+void blame_few_resident_warps(WhatIf& what_if, const LineProfile& line,
+                              const Residency& residency) {
+  if (what_if.before.binding() != Limit::Latency || residency.occupancy > 0.5) return;
+  LaunchProfile& launch = what_if.launch;
+  const Occupancy::Limit resource = residency.limited_by;
+  cause::LowOccupancy details{
+      launch.registers, launch.shared_bytes,        residency.occupancy,
+      resource,         launch.threads_per_block(), residency.blocks * launch.warps_per_block()};
+  if (resource == Occupancy::Limit::Blocks) {
+    constexpr int kThreads = 128;
+    const double fewer = launch.warps_per_block() * 32.0 / kThreads;
+    what_if.scale_grid(fewer);
+    what_if.scale_all(fewer, {&C::round_trips, &C::chain_cycles});
+    launch.block = {kThreads, 1, 1};
+    details.wanted_amount = kThreads;
+    details.wanted_blocks = residency_of(launch, what_if.device).blocks;
+  } else {
+    // The aim is twice as many blocks, or else as many more as this one resource can bring.
+    std::optional<int> amount;
+    for (int blocks = 2 * residency.blocks; blocks > residency.blocks && !amount; --blocks) {
+      amount = most_that_fits(resource, blocks, launch, what_if.device.spec);
+      details.wanted_blocks = blocks;
+    }
+    if (!amount) return;
+    details.wanted_amount = *amount;
+    (resource == Occupancy::Limit::Registers ? launch.registers : launch.shared_bytes) = *amount;
+  }
+  what_if.blame(line, 1, details);
+}
+
 void low_occupancy(WhatIf& what_if) {
   if (!what_if.is_near_limit(Limit::Latency)) return;
-  LaunchProfile& launch = what_if.launch;
-  const Residency residency = residency_of(launch, what_if.device);
+  const Residency residency = residency_of(what_if.launch, what_if.device);
   const double room = residency.blocks * what_if.device.spec.multiprocessors;
   const LineProfile& line =
       what_if.line_with_most(what_if.total.round_trips > 0 ? &C::round_trips : &C::chain_cycles);
-  if (launch.blocks() < room / 2) {
-    what_if.blame(line, 1, cause::SmallGrid{launch.blocks(), room});
-    what_if.scale_grid(std::min(room / launch.blocks(),
-                                std::max(1.0, what_if.total.instructions / what_if.warps() / 50)));
-  } else if (residency.occupancy <= 0.5) {
-    what_if.blame(line, 1,
-                  cause::LowOccupancy{launch.registers, launch.shared_bytes, residency.occupancy,
-                                      residency.limited_by});
-    launch.registers /= 2;
-    launch.shared_bytes /= 2;
+  if (what_if.launch.blocks() < room / 2) {
+    blame_small_grid(what_if, line, room);
+  } else {
+    blame_few_resident_warps(what_if, line, residency);
   }
 }
 
@@ -171,9 +236,13 @@ void imbalance(WhatIf& what_if) {
 
 void serial_loads(WhatIf& what_if) {
   const double trips = what_if.total.round_trips / what_if.launch.blocks();
-  if (!what_if.is_near_limit(Limit::Latency) || trips < 2.5) return;
+  const Counters& total = what_if.total;
+  const double loads = (total.global_load_requests + total.texture_requests) / what_if.warps();
+  // With several loads on each trip, the kernel already does what this rule would advise.
+  if (!what_if.is_near_limit(Limit::Latency) || trips < 2.5 || loads >= 3.5 * trips) return;
   what_if.blame(what_if.line_with_most(&C::round_trips), 1,
-                cause::SerialLoads{trips, what_if.device.dram_latency_cycles});
+                cause::SerialLoads{trips, what_if.device.dram_latency_cycles,
+                                   total.barriers >= trips * what_if.warps()});
   what_if.scale_all(std::max(0.25, 1 / trips), {&C::round_trips});
 }
 

@@ -12,25 +12,6 @@ namespace {
 using C = Counters;
 using Kind = WarpSample::Kind;
 
-// The distance in bytes between most neighbouring lanes of a sample, and whether most agree on it.
-struct Stride {
-  int64_t bytes = 0;
-  bool regular = false;
-};
-
-Stride stride_of(const WarpSample& sample) {
-  std::vector<int64_t> steps;
-  for (int lane = 1; lane < 32; ++lane) {
-    if (sample.has(lane) && sample.has(lane - 1))
-      steps.push_back(std::abs(sample.offsets[lane] - sample.offsets[lane - 1]));
-  }
-  if (steps.empty()) return {};
-  std::sort(steps.begin(), steps.end());
-  const int64_t median = steps[steps.size() / 2];
-  return {median,
-          2 * static_cast<size_t>(std::count(steps.begin(), steps.end(), median)) > steps.size()};
-}
-
 // What the sectors would be if the line's lanes were side by side.
 void pack_loads(Counters& c) {
   c.global_load_sectors = std::max(c.global_load_requests, c.global_load_bytes / kSectorBytes);
@@ -45,6 +26,18 @@ void pack_stores(Counters& c) {
       std::max(c.global_store_requests, c.global_store_bytes / kLineBytes);
 }
 
+// Whether about as many bytes go the other way, with the lanes side by side. Swapping the axes
+// would then only move the fault.
+bool opposite_access_is_coalesced(const LaunchProfile& launch, Kind kind, double bytes) {
+  const bool loads = kind == Kind::GlobalLoad;
+  return std::any_of(launch.lines.begin(), launch.lines.end(), [&](const LineProfile& line) {
+    const WarpSample* sample = line.sample(loads ? Kind::GlobalStore : Kind::GlobalLoad);
+    const Counters& c = line.counters;
+    return sample != nullptr && stride_of(*sample).bytes == sample->size &&
+           (loads ? c.global_store_bytes : c.global_load_bytes) >= bytes / 2;
+  });
+}
+
 void examine_order(WhatIf& what_if, LineProfile& line, Kind kind) {
   const WarpSample* sample = line.sample(kind);
   if (sample == nullptr) return;
@@ -54,13 +47,15 @@ void examine_order(WhatIf& what_if, LineProfile& line, Kind kind) {
   const double sectors = loads ? c.global_load_sectors : c.global_store_sectors;
   const double bytes = loads ? c.global_load_bytes : c.global_store_bytes;
   const double fewest = std::max(requests, bytes / kSectorBytes);
-  const Stride stride = stride_of(*sample);
+  const LaneStride stride = stride_of(*sample);
   if (sectors < 1.9 * fewest || stride.bytes < std::max(2 * sample->size, 8)) return;
   // Loads that share their sectors with the next load cost L1 a little, and L2 nothing.
   if (loads && c.global_load_wavefronts < 4 * requests && c.l2_load_sectors < 1.5 * fewest) return;
 
   using Pattern = cause::Uncoalesced::Pattern;
-  const Pattern if_regular = stride.bytes >= kLineBytes ? Pattern::WrongAxis : Pattern::Gaps;
+  Pattern if_regular = stride.bytes >= kLineBytes ? Pattern::WrongAxis : Pattern::Gaps;
+  if (if_regular == Pattern::WrongAxis && opposite_access_is_coalesced(what_if.launch, kind, bytes))
+    if_regular = Pattern::Transposed;
   const bool whole_rows = sample->pitch > 0 && stride.bytes % sample->pitch == 0;
   // A store holds the L2 cache for twice as long as a load.
   what_if.blame(line, (sectors - fewest) * (loads ? 1 : 2),
@@ -68,7 +63,8 @@ void examine_order(WhatIf& what_if, LineProfile& line, Kind kind) {
                                    stride.regular ? if_regular : Pattern::Scattered, sample->array,
                                    sectors / requests, bytes / requests, stride.bytes,
                                    whole_rows ? stride.bytes / sample->pitch : 0,
-                                   loads ? 0 : c.global_store_partial_sectors / sectors});
+                                   loads ? 0 : c.global_store_partial_sectors / sectors},
+                sample);
   (loads ? pack_loads : pack_stores)(c);
 }
 
@@ -96,12 +92,13 @@ void unused_bytes(WhatIf& what_if) {
       const double sector_bytes =
           kSectorBytes * (loads ? c.global_load_sectors : c.global_store_sectors);
       const double bytes = loads ? c.global_load_bytes : c.global_store_bytes;
-      const Stride stride = stride_of(*sample);
+      const LaneStride stride = stride_of(*sample);
       if (sector_bytes < 1.9 * bytes || stride.bytes <= sample->size) continue;
-      what_if.blame(line, sector_bytes - bytes,
-                    cause::UnusedBytes{loads ? AccessType::Read : AccessType::Write, sample->array,
-                                       bytes / sector_bytes, sample->size,
-                                       stride.regular ? stride.bytes : 0});
+      what_if.blame(
+          line, sector_bytes - bytes,
+          cause::UnusedBytes{loads ? AccessType::Read : AccessType::Write, sample->array,
+                             bytes / sector_bytes, sample->size, stride.regular ? stride.bytes : 0},
+          sample);
       (loads ? pack_loads : pack_stores)(c);
     }
   }
@@ -121,7 +118,7 @@ void narrow_accesses(WhatIf& what_if) {
     for (const Kind kind : {Kind::GlobalLoad, Kind::GlobalStore}) {
       const WarpSample* sample = line.sample(kind);
       if (sample == nullptr || sample->size > (short_lived ? 4 : 2)) continue;
-      const Stride stride = stride_of(*sample);
+      const LaneStride stride = stride_of(*sample);
       if (stride.bytes == 0 || stride.bytes > 4) continue;
       const bool loads = kind == Kind::GlobalLoad;
       double& requests = loads ? c.global_load_requests : c.global_store_requests;
@@ -130,7 +127,8 @@ void narrow_accesses(WhatIf& what_if) {
       what_if.blame(
           line, requests,
           cause::NarrowAccesses{loads ? AccessType::Read : AccessType::Write, sample->array,
-                                sample->size, requests / what_if.warps(), bytes});
+                                sample->size, requests / what_if.warps(), bytes},
+          sample);
       widened += requests;
       c.instructions -= 0.75 * requests;
       requests /= 4;
@@ -143,6 +141,17 @@ void narrow_accesses(WhatIf& what_if) {
   what_if.scale_grid(0.25);
 }
 
+cause::RepeatedLoads::Fix fix_for_repeated_loads(const WhatIf& what_if) {
+  using Fix = cause::RepeatedLoads::Fix;
+  constexpr double kBytesOfOneFragment = 32;  // per lane
+  const Counters& total = what_if.total;
+  const double stored_bytes = total.global_store_lane_bytes / what_if.warps() / 32;
+  if (total.tensor_products > 0 && stored_bytes <= kBytesOfOneFragment) return Fix::MoreFragments;
+  if (total.global_store_requests <= 1.05 * what_if.warps() && stored_bytes <= 8)
+    return Fix::SeveralOutputs;
+  return total.shared_load_requests == 0 ? Fix::SharedTile : Fix::ShareBetweenOutputs;
+}
+
 void repeated_loads(WhatIf& what_if) {
   const double times =
       what_if.total.global_load_lane_bytes / std::max(what_if.launch.dram_read_bytes, 1.0);
@@ -152,7 +161,8 @@ void repeated_loads(WhatIf& what_if) {
   const bool loads_fill_l2 = what_if.is_near_limit(Limit::L2) &&
                              what_if.total.l2_load_sectors > what_if.total.global_store_sectors;
   if (!what_if.is_near_limit(Limit::L1) && !loads_fill_l2) return;
-  what_if.blame(what_if.line_with_most(&C::global_load_wavefronts), 1, cause::RepeatedLoads{times});
+  what_if.blame(what_if.line_with_most(&C::global_load_wavefronts), 1,
+                cause::RepeatedLoads{fix_for_repeated_loads(what_if), times});
   for (LineProfile& line : what_if.launch.lines)
     line.counters.instructions -= line.counters.global_load_requests * 2 / 3;
   what_if.scale_all(1.0 / 3, {&C::global_load_requests, &C::global_load_wavefronts,
@@ -198,10 +208,23 @@ void texture_rate(WhatIf& what_if) {
   what_if.scale_all(0.25, {&C::texture_requests});
 }
 
+cause::ContendedAtomics::Fix fix_for_atomics(const WhatIf& what_if) {
+  using Fix = cause::ContendedAtomics::Fix;
+  const LaunchProfile& launch = what_if.launch;
+  if (launch.atomic_lines * kLineBytes > what_if.device.spec.shared_bytes_per_block)
+    return Fix::CombineNeighbours;
+  const bool combines_already =
+      what_if.total.shared_other_wavefronts > 0 ||
+      (launch.warps_per_block() > 1 && what_if.total.atomic_requests <= 1.05 * launch.blocks());
+  if (combines_already) return Fix::FewerBlocks;
+  return launch.atomic_lines > 1 ? Fix::CopyPerBlock : Fix::OnePerBlock;
+}
+
 void contended_atomics(WhatIf& what_if) {
   if (!what_if.is_near_limit(Limit::Atomics)) return;
   what_if.blame(what_if.line_with_most(&C::atomic_rounds), 1,
-                cause::ContendedAtomics{what_if.total.atomic_rounds, what_if.launch.atomic_lines});
+                cause::ContendedAtomics{fix_for_atomics(what_if), what_if.total.atomic_rounds,
+                                        what_if.launch.atomic_lines});
   const double fewest = what_if.launch.blocks() * what_if.launch.atomic_lines;
   what_if.launch.atomic_turns *= std::min(0.125, fewest / what_if.total.atomic_rounds);
 }

@@ -1,4 +1,6 @@
 #include "judge/causes/host_causes.hpp"
+#include "judge/causes/source_clues.hpp"
+#include "support/text.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -112,6 +114,15 @@ HostCause pageable_copies(const Timeline& sums, const DeviceProfile& device) {
   });
 }
 
+cause::SerializedStreams::Reason reason_for_waiting(const std::string& call) {
+  using Reason = cause::SerializedStreams::Reason;
+  if (starts_with(call, "cudaMemcpy"))
+    return ends_with(call, "Async") ? Reason::PageableCopy : Reason::BlockingCopy;
+  const bool manages_memory = starts_with(call, "cudaFree") || starts_with(call, "cudaMalloc") ||
+                              starts_with(call, "cudaHost");
+  return manages_memory ? Reason::Allocation : Reason::HostWait;
+}
+
 // Looks at the part of the timeline in which streams other than the default one are used.
 HostCause serialized_streams(const Timeline& timeline) {
   using Reason = cause::SerializedStreams::Reason;
@@ -156,8 +167,9 @@ HostCause serialized_streams(const Timeline& timeline) {
   const auto worst = most(obstacles);
   if (static_cast<size_t>(worst->second) + 1 < streams.size()) return {};
   const auto& [reason, file, line] = worst->first;
-  const cause::SerializedStreams details{reason, static_cast<int>(streams.size()), time_us,
-                                         overlapped_us};
+  cause::SerializedStreams details{reason, static_cast<int>(streams.size()), time_us, overlapped_us,
+                                   runtime_call_on({file, line})};
+  if (reason == Reason::HostWait) details.reason = reason_for_waiting(details.call);
   return {{CauseKind::SerializedStreams, details, "", file, line}, busy_us - overlapped_us};
 }
 
@@ -166,6 +178,7 @@ HostCause serialized_streams(const Timeline& timeline) {
 void add_host_causes(Explanation& explanation, const Timeline& timeline,
                      const DeviceProfile& device) {
   constexpr double kLeastShare = 0.1;  // of the program's time
+  explanation.timeline = timeline;
   const double whole_us = length_us(timeline);
   const Timeline sums = sums_by_line(timeline);
   std::vector<std::pair<Cause, double>> ranked;  // with the time that each saves

@@ -6,7 +6,8 @@
 
 namespace warplab {
 
-// Ranks them among the explanation's other causes, by the time that each would save.
+// Ranks them among the explanation's other causes, by the time that each would save. The
+// explanation keeps the timeline.
 void add_host_causes(Explanation& explanation, const Timeline& timeline,
                      const DeviceProfile& device);
 

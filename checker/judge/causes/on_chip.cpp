@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "judge/causes/what_if.hpp"
-#include "model/gpu/banks.hpp"
 
 namespace warplab {
 namespace {
@@ -11,75 +10,49 @@ namespace {
 using C = Counters;
 using Kind = WarpSample::Kind;
 
-// Two lanes that are served together, and want different words of one bank.
-std::pair<int, int> clashing_lanes(const WarpSample& sample) {
-  const int phase =
-      lanes_per_phase({sample.offsets, sample.lanes, sample.size, sample.kind == Kind::SharedLoad});
-  for (int second = 1; second < 32; ++second) {
-    for (int first = second / phase * phase; first < second; ++first) {
-      const int64_t apart =
-          sample.offsets[second] / kBankBytes - sample.offsets[first] / kBankBytes;
-      if (sample.has(first) && sample.has(second) && apart != 0 && apart % kBanks == 0)
-        return {first, second};
-    }
+// How often a byte of the tile is read. An asynchronous copy fills it without a shared store.
+double reuse_of(const LaunchProfile& launch) {
+  double filled = 0;
+  for (const LineProfile& line : launch.lines) {
+    const Counters& c = line.counters;
+    filled += c.shared_store_lane_bytes;
+    if (c.shared_other_wavefronts > 0) filled += c.global_load_lane_bytes;
   }
-  return {0, 0};
-}
-
-void examine_banks(WhatIf& what_if, LineProfile& line, Kind kind) {
-  const bool loads = kind == Kind::SharedLoad;
-  Counters& c = line.counters;
-  double& wavefronts = loads ? c.shared_load_wavefronts : c.shared_store_wavefronts;
-  const double fewest = loads ? c.shared_load_fewest_wavefronts : c.shared_store_fewest_wavefronts;
-  const double requests = loads ? c.shared_load_requests : c.shared_store_requests;
-  const WarpSample* sample = line.sample(kind);
-  if (sample == nullptr || wavefronts < 1.25 * fewest ||
-      wavefronts - fewest < 0.05 * what_if.total.shared_wavefronts())
-    return;
-
-  const auto [first, second] = clashing_lanes(*sample);
-  const int width = static_cast<int>(what_if.launch.block[0]);
-  const bool two_rows = (32 * sample->warp + first) / width != (32 * sample->warp + second) / width;
-  const int64_t apart =
-      std::abs(sample->offsets[second] / kBankBytes - sample->offsets[first] / kBankBytes);
-  cause::BankConflicts details{loads ? AccessType::Read : AccessType::Write, sample->array,
-                               wavefronts / requests, fewest / requests, width};
-  if (first != second)
-    details.example = {first, second, sample->offsets[first] / kBankBytes % kBanks, apart,
-                       two_rows};
-  what_if.blame(line, wavefronts - fewest, details);
-  wavefronts = fewest;
-}
-
-void bank_conflicts(WhatIf& what_if) {
-  for (LineProfile& line : what_if.launch.lines) {
-    examine_banks(what_if, line, Kind::SharedLoad);
-    examine_banks(what_if, line, Kind::SharedStore);
-  }
-}
-
-// How often a byte of the tile is read.
-double reuse_of(const Counters& total) {
-  return total.shared_load_lane_bytes / std::max(total.shared_store_lane_bytes, 1.0);
+  return filled > 0 ? launch.total().shared_load_lane_bytes / filled : 0;
 }
 
 void shared_loads(WhatIf& what_if) {
-  constexpr double kKept =
-      0.55;  // of the loads, if two neighbouring outputs share all but their ends
+  using Fix = cause::SharedLoads::Fix;
+  // The share of the loads that is left if two neighbouring outputs share all but their ends.
+  constexpr double kKept = 0.55;
+  constexpr double kProductsPerWellUsedFragment = 3;
   const Counters& total = what_if.total;
   const double arithmetic =
       total.float_instructions + total.double_instructions + total.multiply_instructions;
-  if (reuse_of(total) < 4 || total.shared_load_fewest_wavefronts < 0.2 * arithmetic ||
-      total.global_store_requests == 0)
+  if (reuse_of(what_if.launch) < (total.tensor_products > 0 ? 1.5 : 4) ||
+      total.shared_load_fewest_wavefronts < 0.2 * arithmetic || total.global_store_requests == 0 ||
+      total.tensor_products >= kProductsPerWellUsedFragment * total.shared_load_requests)
     return;
-  const bool single = total.global_store_requests <= 1.05 * what_if.warps();
-  what_if.blame(what_if.line_with_most(&C::shared_load_wavefronts), 1,
-                cause::SharedLoads{total.shared_load_requests / total.global_store_requests,
-                                   reuse_of(total), single});
-  for (LineProfile& line : what_if.launch.lines)
-    line.counters.instructions -= (1 - kKept) * line.counters.shared_load_requests;
+
+  const LineProfile& line = what_if.line_with_most(&C::shared_load_wavefronts);
+  const double load_bytes = total.shared_load_lane_bytes / total.shared_load_requests / 32;
+  // A load of more than a word is taken to hold several values.
+  const double value_bytes = total.double_instructions > total.float_instructions ? 8 : 4;
+  const double values = total.shared_load_requests * std::max(1.0, load_bytes / value_bytes);
+  const double uses =
+      (total.float_instructions + total.double_instructions + total.data_multiplies) / values;
+  const bool stores_once = total.global_store_requests <= 1.05 * what_if.warps() &&
+                           total.global_store_lane_bytes <= 8 * total.global_store_lanes;
+  Fix fix = stores_once ? Fix::SeveralOutputs : Fix::ShareBetweenOutputs;
+  if (!stores_once && (load_bytes < 4 || (uses >= 2.5 && load_bytes < 12))) fix = Fix::WiderLoads;
+  if (total.tensor_products > 0) fix = Fix::MoreFragments;
+  what_if.blame(line, 1,
+                cause::SharedLoads{fix, total.shared_load_requests / what_if.warps(),
+                                   reuse_of(what_if.launch), uses, load_bytes});
+  for (LineProfile& each : what_if.launch.lines)
+    each.counters.instructions -= (1 - kKept) * each.counters.shared_load_requests;
   what_if.scale_all(kKept, {&C::shared_load_wavefronts, &C::shared_load_requests});
-  if (!single) return;
+  if (!stores_once) return;
   what_if.trim_overhead(0.6);
   what_if.scale_all(0.4, {&C::round_trips});
   what_if.scale_grid(0.25);
@@ -95,7 +68,7 @@ void costly_tile(WhatIf& what_if) {
   const bool one_tile =
       total.barriers > 0 &&
       std::max(total.barriers, total.global_store_requests) <= 1.05 * what_if.warps();
-  if (!one_tile || reuse_of(total) < 2 || total.staging_instructions < 1.2 * instead ||
+  if (!one_tile || reuse_of(what_if.launch) < 2 || total.staging_instructions < 1.2 * instead ||
       total.shared_load_lane_bytes > 4 * 32 * total.shared_load_requests)
     return;
   what_if.blame(what_if.line_with_most(&C::shared_store_requests), 1,
@@ -120,7 +93,8 @@ void constant_replays(WhatIf& what_if) {
     if (sample == nullptr || c.constant_replays < c.constant_requests) continue;
     what_if.blame(
         line, c.constant_replays,
-        cause::ConstantReplays{sample->array, 1 + c.constant_replays / c.constant_requests});
+        cause::ConstantReplays{sample->array, 1 + c.constant_replays / c.constant_requests},
+        sample);
     c.constant_replays = 0;
   }
 }
@@ -129,8 +103,17 @@ void spills(WhatIf& what_if) {
   LaunchProfile& launch = what_if.launch;
   const double accesses = what_if.total.spill_loads + what_if.total.spill_stores;
   if (accesses <= 0.02 * what_if.total.instructions) return;
-  what_if.blame(what_if.line_with_most(&C::spill_loads), 1,
-                cause::Spills{launch.spilled_bytes, launch.registers, accesses / what_if.warps()});
+  using Fix = cause::Spills::Fix;
+  constexpr int kMostRegisters = 255;
+  constexpr int kRegisterStep = 8;
+  const bool one_block_takes_all =
+      (launch.registers + kRegisterStep) * 32 * launch.warps_per_block() >
+      what_if.device.spec.registers_per_multiprocessor;
+  Fix fix = one_block_takes_all ? Fix::SmallerBlocks : Fix::FewerBlocks;
+  if (launch.registers >= kMostRegisters) fix = Fix::FewerValues;
+  what_if.blame(
+      what_if.line_with_most(&C::spill_loads), 1,
+      cause::Spills{fix, launch.spilled_bytes, launch.registers, accesses / what_if.warps()});
   what_if.scale_all(0, {&C::spill_loads, &C::spill_stores});
   launch.registers += std::exchange(launch.spilled_bytes, 0) / 4;
 }
@@ -149,7 +132,7 @@ void local_memory(WhatIf& what_if) {
 }  // namespace
 
 std::vector<CauseRule> on_chip_rules() {
-  return {{CauseKind::BankConflicts, bank_conflicts, CauseRule::Shown::Always},
+  return {{CauseKind::BankConflicts, find_bank_conflicts, CauseRule::Shown::Always},
           {CauseKind::SharedLoads, shared_loads},
           {CauseKind::CostlyTile, costly_tile, CauseRule::Shown::Always},
           {CauseKind::ConstantReplays, constant_replays, CauseRule::Shown::Always},

@@ -30,6 +30,19 @@ void WhatIf::scale_grid(double factor) {
                  1, 1};
 }
 
+LaneStride stride_of(const WarpSample& sample) {
+  std::vector<int64_t> steps;
+  for (int lane = 1; lane < 32; ++lane) {
+    if (sample.has(lane) && sample.has(lane - 1))
+      steps.push_back(std::abs(sample.offsets[lane] - sample.offsets[lane - 1]));
+  }
+  if (steps.empty()) return {};
+  std::sort(steps.begin(), steps.end());
+  const int64_t median = steps[steps.size() / 2];
+  return {median,
+          2 * static_cast<size_t>(std::count(steps.begin(), steps.end(), median)) > steps.size()};
+}
+
 Traffic used_bytes(const LaunchProfile& launch) {
   const Counters total = launch.total();
   // What textures and atomics use is not counted.

@@ -16,6 +16,7 @@ class WhatIf {
     const LineProfile* line;
     double weight;  // the heaviest line is the one that the cause names
     CauseDetails details;
+    const WarpSample* sample;  // a request that shows the fault, or null
   };
 
   WhatIf(const LaunchProfile& subject, const DeviceProfile& gpu, double excess)
@@ -25,11 +26,17 @@ class WhatIf {
         device(gpu),
         traffic_over_floor(excess) {}
 
-  void blame(const LineProfile& line, double weight, CauseDetails details) {
-    blamed.push_back({&line, weight, std::move(details)});
+  void blame(const LineProfile& line, double weight, CauseDetails details,
+             const WarpSample* sample = nullptr) {
+    blamed.push_back({&line, weight, std::move(details), sample});
   }
 
   double warps() const { return launch.blocks() * launch.warps_per_block(); }
+  // Of DRAM. It tells how much of the job each thread does.
+  double bytes_per_thread() const {
+    return (launch.dram_read_bytes + launch.dram_write_bytes) / launch.blocks() /
+           launch.threads_per_block();
+  }
   double limit_us(Limit limit) const { return before.limit_us[static_cast<size_t>(limit)]; }
   // Whether that limit binds, or nearly.
   bool is_near_limit(Limit limit) const {
@@ -60,6 +67,13 @@ inline void scale(Counters& counts, double factor,
 // The instructions that are neither arithmetic nor memory accesses.
 double overhead_of(const Counters& counts);
 
+// The distance in bytes between most neighbouring lanes of a sample, and whether most agree on it.
+struct LaneStride {
+  int64_t bytes = 0;
+  bool regular = false;
+};
+LaneStride stride_of(const WarpSample& sample);
+
 // Of the bytes that a launch moves to and from DRAM, the most that it can have used.
 Traffic used_bytes(const LaunchProfile& launch);
 
@@ -71,6 +85,8 @@ struct CauseRule {
   void (*apply)(WhatIf&);
   Shown shown = Shown::IfCostly;
 };
+
+void find_bank_conflicts(WhatIf& what_if);
 
 std::vector<CauseRule> global_memory_rules();
 std::vector<CauseRule> on_chip_rules();

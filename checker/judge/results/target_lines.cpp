@@ -77,30 +77,40 @@ LineAmounts shares_of_instructions(const Profiles& launches) {
   return amounts;
 }
 
+TargetLines largest_lines(const LineAmounts& amounts, TargetLines::Whole whole) {
+  constexpr size_t kMostLines = 3;
+  constexpr double kLeastShare = 0.05;
+  std::vector<TargetLines::Line> lines;
+  for (const auto& [place, share] : amounts) {
+    if (std::isfinite(share) && place.second > 0)
+      lines.push_back({place.first, place.second, std::min(share, 1.0)});
+  }
+  std::stable_sort(lines.begin(), lines.end(),
+                   [](const auto& a, const auto& b) { return a.share > b.share; });
+  while (lines.size() > kMostLines || (lines.size() > 1 && lines.back().share < kLeastShare))
+    lines.pop_back();
+  return {lines, whole};
+}
+
 }  // namespace
 
 TargetLines lines_behind(const Target& target, const Profiles& launches, double outputs) {
-  constexpr size_t kMostLines = 3;
-  constexpr double kLeastShare = 0.05;
-  TargetLines found;
+  using Whole = TargetLines::Whole;
+  if (target.measure)
+    return largest_lines(amounts_of_counters(target, launches, outputs), Whole::Value);
+  if (!target.measure_launches) return {};
+  const LineAmounts amounts = amounts_of_launches(target, launches);
+  return amounts.empty() ? largest_lines(shares_of_instructions(launches), Whole::Instructions)
+                         : largest_lines(amounts, Whole::Value);
+}
+
+TargetLines lines_behind(const Timeline& timeline) {
+  double busy_us = 0;
+  for (const TimelineEntry& entry : timeline) busy_us += entry.busy_us;
   LineAmounts amounts;
-  if (target.measure) {
-    amounts = amounts_of_counters(target, launches, outputs);
-  } else if (target.measure_launches) {
-    amounts = amounts_of_launches(target, launches);
-    found.by_instructions = amounts.empty();
-    if (found.by_instructions) amounts = shares_of_instructions(launches);
-  }
-  for (const auto& [place, share] : amounts) {
-    if (std::isfinite(share) && place.second > 0)
-      found.largest.push_back({place.first, place.second, std::min(share, 1.0)});
-  }
-  std::stable_sort(found.largest.begin(), found.largest.end(),
-                   [](const auto& a, const auto& b) { return a.share > b.share; });
-  std::vector<TargetLines::Line>& lines = found.largest;
-  while (lines.size() > kMostLines || (lines.size() > 1 && lines.back().share < kLeastShare))
-    lines.pop_back();
-  return found;
+  for (const TimelineEntry& entry : timeline)
+    amounts[{entry.place.file, entry.place.line}] += entry.busy_us / busy_us;
+  return largest_lines(amounts, TargetLines::Whole::Time);
 }
 
 }  // namespace warplab

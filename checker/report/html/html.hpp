@@ -5,7 +5,8 @@
 
 namespace warplab {
 
-// The body of such a page, without its heading.
+// The body of such a page, without its heading. It is fit for a student's feedback: it shows no
+// seed, and of the reference only its figures.
 std::string check_html(const CheckResult& result, const DeviceProfile& device);
 
 std::string explain_html(const CheckResult& result, const DeviceProfile& device);

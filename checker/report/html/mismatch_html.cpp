@@ -68,8 +68,8 @@ Fields mismatch_fields(const Mismatch& mismatch) {
                                 [&](int x, int y) { return levels.of(c.expected[index(x, y)]); }));
   pictures.emplace_back(picture("actual", width, height,
                                 [&](int x, int y) { return levels.of(c.actual[index(x, y)]); }));
-  pictures.emplace_back(
-      picture("difference: white is wrong, grey never written", width, height, [&](int x, int y) {
+  pictures.emplace_back(picture(
+      "difference: white is wrong, and grey was never written", width, height, [&](int x, int y) {
         return std::array{0, 255, 140}.at(static_cast<size_t>(c.marks[index(x, y)]));
       }));
   return {{"case", mismatch.case_name},

@@ -52,6 +52,14 @@ Field unless_empty(const FieldList& rows) {
 
 FieldList field_list(const std::vector<std::string>& texts) { return {texts.begin(), texts.end()}; }
 
+Fields figures_table_fields(const std::vector<std::string>& headings,
+                            const std::vector<std::vector<std::string>>& rows) {
+  const auto row_fields = [](const std::vector<std::string>& row) {
+    return Fields{{"cells", field_list(row)}};
+  };
+  return {{"headings", field_list(headings)}, {"table_rows", field_list(rows, row_fields)}};
+}
+
 Field bar_chart(const std::vector<Bar>& bars, const std::string& highlighted_label) {
   double longest = 0;
   for (const Bar& bar : bars) longest = std::max(longest, bar.length);
@@ -60,6 +68,7 @@ Field bar_chart(const std::vector<Bar>& bars, const std::string& highlighted_lab
         bar.length > 0 ? fmt::format("{:.1f}", 100 * bar.length / longest) : "";
     return Fields{{"label", bar.label},
                   {"highlighted", bar.label == highlighted_label},
+                  {"muted", !highlighted_label.empty() && bar.label != highlighted_label},
                   {"figure", bar.figure},
                   {"width", unless_empty(width)}};
   }));

@@ -45,7 +45,11 @@ struct Bar {
   double length = 0;
 };
 
-// For the template bars.html.
+// For the template table.html. The first and last columns are names, with figures between them.
+Fields figures_table_fields(const std::vector<std::string>& headings,
+                            const std::vector<std::vector<std::string>>& rows);
+
+// For the template bars.html. If one bar is highlighted, the others are grey.
 Field bar_chart(const std::vector<Bar>& bars, const std::string& highlighted_label = "");
 
 // What a template does to a field.

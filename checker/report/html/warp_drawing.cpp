@@ -23,12 +23,14 @@ class Canvas {
  public:
   explicit Canvas(DrawingColours colours) : colours_(colours) {}
 
-  void box(int x, int y, int width, int height, double shade) {
+  // On a page, `role` picks the colour: "used" or "wasted".
+  void box(int x, int y, int width, int height, double shade, const std::string& role = "") {
     boxes_.emplace_back(Fields{{"x", std::to_string(x)},
                                {"y", std::to_string(y)},
                                {"width", std::to_string(width)},
                                {"height", std::to_string(height)},
                                {"shade", fmt::to_string(shade)},
+                               {"class", unless_empty(colours_ == DrawingColours::Own ? "" : role)},
                                {"outline", shade > 0 ? "1" : "0.35"}});
     width_ = std::max(width_, x + width + 1);
     height_ = std::max(height_, y + height + 1);
@@ -46,13 +48,14 @@ class Canvas {
       box(kMargin + kCell * column, kCell * index, kCell, kCell, 0);
   }
 
-  void fill_cells(int index, int column, int count, const std::string& words) {
-    box(kMargin + kCell * column, kCell * index, kCell * count, kCell, 0.22);
+  void fill_cells(int index, int column, int count, const std::string& words,
+                  const std::string& role = "used") {
+    box(kMargin + kCell * column, kCell * index, kCell * count, kCell, 0.28, role);
     text(kMargin + kCell * column + kCell * count / 2, kCell * index + 15, words);
   }
 
   Drawing finish(const std::string& caption) const {
-    return {render("warp.svg", {{"caption", caption},
+    return {render("warp.svg", {{"caption", replace_all(caption, "`", "")},
                                 {"width", std::to_string(width_ + 1)},
                                 {"height", std::to_string(height_ + 1)},
                                 {"own_colours", colours_ == DrawingColours::Own},
@@ -98,15 +101,18 @@ Drawing over_sectors(const WarpSample& sample, Canvas& canvas) {
     std::set<int64_t> starts;
     for (const int lane : lanes) starts.insert(sample.offsets[lane] % kSectorBytes);
     for (const int64_t start : starts)
-      canvas.box(x + kByte * static_cast<int>(start), y + 15, kByte * sample.size, 16, 0.55);
+      canvas.box(x + kByte * static_cast<int>(start), y + 15, kByte * sample.size, 16, 0.65,
+                 "used");
     used += starts.size() * sample.size;
   }
   const char* verb = sample.kind == Kind::GlobalStore ? "stores to" : "reads";
   const char* cost =
       sample.kind == Kind::Constant ? " Constant memory serves each different word in turn." : "";
-  return canvas.finish(fmt::format("{} {} {}: {} of 32 bytes, of which the {} shaded are used.{}",
-                                   who(sample), verb, array_words(sample.array),
-                                   counted(sectors.size(), "sector"), used, cost));
+  return canvas.finish(fmt::format(
+      "{} {} {}. Each box is a sector of 32 bytes. The request touches {}, and uses the "
+      "{} that are shaded.{}",
+      who(sample), verb, array_words(sample.array), counted(sectors.size(), "sector"),
+      counted(used, "byte"), cost));
 }
 
 Drawing over_banks(const WarpSample& sample, Canvas& canvas) {
@@ -117,6 +123,7 @@ Drawing over_banks(const WarpSample& sample, Canvas& canvas) {
   canvas.text(kMargin - 6, 15, "bank", "end");
   for (int bank = 0; bank < kBanks; ++bank)
     canvas.text(kMargin + kCell * bank + kCell / 2, 15, std::to_string(bank));
+  constexpr int kMostWavefronts = 8;
   int rows = 0;
   for (int first = 0; first < 32; first += phase) {
     std::map<int64_t, std::vector<int>> words;
@@ -128,20 +135,26 @@ Drawing over_banks(const WarpSample& sample, Canvas& canvas) {
     for (const auto& [word, lanes] : words) {
       const auto bank = static_cast<int>(word % kBanks);
       const int row = earlier + ++depth.at(bank);
-      if (row > rows) canvas.row(rows = row, fmt::format("wavefront {}", row));
+      if (row > rows && row <= kMostWavefronts) canvas.row(row, fmt::format("wavefront {}", row));
+      rows = std::max(rows, row);
+      if (row > kMostWavefronts) continue;
       canvas.fill_cells(row, bank, std::max(sample.size / kBankBytes, 1),
-                        std::to_string(lanes[0]) + (lanes.size() > 1 ? "+" : ""));
+                        std::to_string(lanes[0]) + (lanes.size() > 1 ? "+" : ""),
+                        depth.at(bank) > 1 ? "wasted" : "used");
     }
   }
-  return canvas.finish(
-      fmt::format("{} {} {}: {}, where the fewest is {}. A cell has the lane that uses the bank; + "
-                  "means that others share its word.",
-                  who(sample), request.load ? "loads from" : "stores to", array_words(sample.array),
-                  counted(rows, "wavefront"), bank_cost(request).fewest));
+  const int fewest = bank_cost(request).fewest;
+  return canvas.finish(fmt::format(
+      "{} {} {}. This takes {}{}{}. Each cell shows the lane that uses that bank, and + means that "
+      "other lanes use the same word.",
+      who(sample), request.load ? "loads from" : "stores to", array_words(sample.array),
+      counted(rows, "wavefront"), rows > fewest ? fmt::format(" instead of {}", fewest) : "",
+      rows > kMostWavefronts ? fmt::format(", of which the first {} are drawn", kMostWavefronts)
+                             : ""));
 }
 
 Drawing at_branch(const WarpSample& sample, Canvas& canvas) {
-  canvas.row(0, "one way");
+  canvas.row(0, "one path");
   canvas.row(1, "the other");
   std::array<int, 2> counts{};
   for (int lane = 0; lane < 32; ++lane) {
@@ -150,9 +163,10 @@ Drawing at_branch(const WarpSample& sample, Canvas& canvas) {
     ++counts.at(way);
     canvas.fill_cells(way, lane, 1, std::to_string(lane));
   }
-  return canvas.finish(fmt::format(
-      "{} splits here: {} one way and {} the other. Each group is idle while the other runs.",
-      who(sample), counted(counts[0], "lane"), counts[1]));
+  return canvas.finish(
+      fmt::format("{} splits here, with {} on one path and {} on the other. Each group is idle "
+                  "while the other runs.",
+                  who(sample), counted(counts[0], "lane"), counts[1]));
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "judge/performance/instruction_mix.hpp"
+#include "model/gpu/occupancy_limits.hpp"
 #include "report/words/cause_words.hpp"
 
 namespace warplab {
@@ -16,6 +18,21 @@ Json limits_json(const Estimate& estimate) {
   Json json;
   for (size_t i = 0; i < kLimits; ++i) json[name_of(static_cast<Limit>(i))] = estimate.limit_us[i];
   return json;
+}
+
+Json blocks_allowed_json(const LaunchProfile& launch, const DeviceSpec& spec) {
+  Json json;
+  for (const Occupancy::Limit resource : kOccupancyResources)
+    json[name_of(resource)] = blocks_allowed_by(resource, launch, spec);
+  return json;
+}
+
+Json mix_json(const LaunchProfile& launch) {
+  return json_list(instruction_mix(launch.total()), [&](const InstructionShare& part) -> Json {
+    return {{"kind", name_of(part.kind)},
+            {"instructions", std::llround(launch.launches * part.instructions)},
+            {"share", part.share}};
+  });
 }
 
 Json launch_json(const LaunchProfile& launch, const DeviceProfile& device) {
@@ -37,6 +54,8 @@ Json launch_json(const LaunchProfile& launch, const DeviceProfile& device) {
             {"spilled_bytes", launch.spilled_bytes},
             {"occupancy", residency.occupancy},
             {"occupancy_limit", name_of(residency.limited_by)},
+            {"blocks_allowed_by", blocks_allowed_json(launch, device.spec)},
+            {"instruction_mix", mix_json(launch)},
             {"blocks_run", std::llround(count * launch.blocks_run)},
             {"dram_read_bytes", std::llround(count * launch.dram_read_bytes)},
             {"dram_write_bytes", std::llround(count * launch.dram_write_bytes)}};
@@ -104,12 +123,13 @@ Json timeline_json(const Timeline& timeline) {
 }
 
 Json target_lines_json(const TargetResult& target) {
+  constexpr std::array kWholes{"value", "instructions", "time"};
   if (!target.missed()) return Json::array();
   return json_list(target.lines.largest, [&](const TargetLines::Line& line) -> Json {
     return {{"file", line.file},
             {"line", line.line},
             {"share", line.share},
-            {"share_of", target.lines.by_instructions ? "instructions" : "value"}};
+            {"share_of", kWholes.at(static_cast<size_t>(target.lines.share_of))}};
   });
 }
 

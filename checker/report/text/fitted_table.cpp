@@ -62,6 +62,14 @@ std::string fitted_table(const std::vector<TableColumn>& columns, const std::vec
   return text;
 }
 
+std::string figures_table(const TableRow& headings, const std::vector<TableRow>& rows,
+                          const Style& style) {
+  std::vector<TableColumn> columns;
+  for (const std::string& heading : headings) columns.push_back({heading});
+  columns.front().kind = columns.back().kind = TableColumn::Kind::Name;
+  return fitted_table(columns, rows, 4, style);
+}
+
 std::string bar_text(double share, size_t longest) {
   const auto length = std::max(1L, std::lround(share * static_cast<double>(longest)));
   std::string bar;

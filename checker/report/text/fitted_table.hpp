@@ -24,6 +24,10 @@ using TableRow = std::vector<std::string>;  // one cell per column, with no colo
 std::string fitted_table(const std::vector<TableColumn>& columns, const std::vector<TableRow>& rows,
                          size_t indent, const Style& style);
 
+// A table whose first and last columns are names, with figures between them.
+std::string figures_table(const TableRow& headings, const std::vector<TableRow>& rows,
+                          const Style& style);
+
 // A bar of blocks, which is `longest` columns long when `share` is 1.
 std::string bar_text(double share, size_t longest);
 

@@ -1,5 +1,7 @@
-// Sentences about why a kernel is slow, and about a lab's targets.
+// Sentences about why a kernel is slow, and about a lab's targets. Code in them is in `backticks`.
 #pragma once
+
+#include <string>
 
 #include "judge/results/result.hpp"
 
@@ -25,11 +27,22 @@ const char* limit_words(Limit limit);
 // The estimate and what limits it, or that the kernel has reached the floor.
 std::string summary_words(const Explanation& explanation, const std::string& device);
 
-// "no more than 38 instructions per pixel".
+// "at most 38 instructions per pixel".
 std::string target_name(const TargetResult& target);
 // What `complete` needs besides the targets, with the kernel's own figure.
 std::string speed_requirement_words(const CheckResult& result);
 // A target's name, with the kernel's own figure.
 std::string target_words(const TargetResult& target);
+// What introduces the lines behind a missed target.
+std::string target_lines_words(const TargetResult& target);
+// The result must have a speed.
+std::string stretch_goal_words(const CheckResult& result);
+
+// "2.5", "8192", "262,144".
+std::string large_figure(double value);
+// "128 bytes", "8.4 MB".
+std::string bytes_text(double bytes);
+// "1.4×", "22×".
+std::string speedup_text(double speedup);
 
 }  // namespace warplab
