@@ -14,7 +14,7 @@ class CommandLine {
   CommandLine() {
     app_.set_version_flag("--version", config::kVersion);
     app_.footer(
-        "With no command: shows your progress and checks the first unfinished lab.\n"
+        "With no command, lab shows your progress and checks the first unfinished lab.\n"
         "LAB is a number (4), a name (bank-conflicts) or a folder.");
     app_.require_subcommand(0, 1);
     json(&app_);
@@ -51,14 +51,14 @@ class CommandLine {
   void add_student_commands() {
     lab(add("start", "Copy a lab's starter to kernel.cu, for you to edit", Subcommand::Start))
         ->required();
-    lab(add("reset", "Go back to the starter, keeping a backup", Subcommand::Reset))->required();
-    json(add("list", "The labs, and how far you have come", Subcommand::List));
+    lab(add("reset", "Go back to the starter, and keep a backup", Subcommand::Reset))->required();
+    json(add("list", "List the labs, and show your progress", Subcommand::List));
 
-    CLI::App* check = add("check", "Is the kernel right, and how fast is it?", Subcommand::Check);
+    CLI::App* check = add("check", "Test the kernel, and show how fast it is", Subcommand::Check);
     CLI::App* watch = add("watch", "Check again whenever the kernel is saved", Subcommand::Watch);
     CLI::App* explain =
-        add("explain", "Why is the kernel slow, line by line?", Subcommand::Explain);
-    CLI::App* hint = add("hint", "A hint for what is wrong; ask again for more", Subcommand::Hint);
+        add("explain", "Show why the kernel is slow, line by line", Subcommand::Explain);
+    CLI::App* hint = add("hint", "Give a hint, and a stronger one each time", Subcommand::Hint);
     lab(check, "A lab, or \"all\"")->required();
     lab(explain)->required();
     for (CLI::App* command : {watch, hint})
@@ -148,7 +148,7 @@ class CommandLine {
         ->add_option("--out", options_.out, "The folder to write (default: slides/built)");
     add("docs", "Bring the text's excerpts, tables and figures up to date", Subcommand::Docs)
         ->add_flag("--check", options_.check_only,
-                   "Only say what has drifted, and exit 1 if any has");
+                   "Only list the pages that are out of date, and exit with 1 if there are any");
     add("warm-up", "Estimate the starters and references ahead of the first check",
         Subcommand::WarmUp);
     json(add("doctor", "Diagnose the set-up", Subcommand::Doctor));
@@ -158,8 +158,8 @@ class CommandLine {
     CLI::App* grade = add("grade", "Grade a whole class", Subcommand::Grade);
     grade->add_option("SUBMISSIONS", options_.file, "The platform's download, or a folder")
         ->required();
-    grade->add_option("--lab", options_.lab, "The lab that was set")->required();
-    grade->add_option("--out", options_.out, "The folder for the results; a rerun goes on from it")
+    grade->add_option("--lab", options_.lab, "The lab to grade")->required();
+    grade->add_option("--out", options_.out, "The folder for the results; use it again to regrade")
         ->required();
     grade->add_option("--roster", options_.roster, "The platform's sheet of students, to fill in");
     grade->add_option("--column", options_.column, "The roster's column for these grades");
@@ -174,10 +174,10 @@ class CommandLine {
     grade
         ->add_option_function<int>(
             "--jobs", [this](int jobs) { options_.jobs = jobs; },
-            "Submissions at a time (default: one for each core)")
+            "How many submissions to check at once (default: one per core)")
         ->check(CLI::Range(1, 1024));
     grade->add_flag("--weak-sandbox", options_.weak_sandbox,
-                    "Do without namespaces, where the machine allows none");
+                    "Use a weaker sandbox, on a machine that does not allow namespaces");
     grade->add_option("--gradescope", options_.gradescope,
                       "For one submission, write Gradescope's results to this file");
     seed(grade, "A secret seed for the data");
@@ -281,7 +281,7 @@ class CommandLine {
                         "Estimate for the GPU of this file from `calibrate` (default: an H100)");
   }
   void seed(CLI::App* command,
-            const char* description = "Replay the random data of an earlier run") {
+            const char* description = "Use the same random data as an earlier run") {
     const auto digits = [](const std::string& text) {
       const bool whole = !text.empty() && text.size() <= 19 &&
                          text.find_first_not_of("0123456789") == std::string::npos;

@@ -8,6 +8,7 @@
 #include "report/text/mismatch_text.hpp"
 #include "report/text/terminal.hpp"
 #include "report/words/basic_words.hpp"
+#include "report/words/cause_words.hpp"
 #include "support/error.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
@@ -94,7 +95,7 @@ class Directive {
     const CheckResult& starter = checker_(lab(), starter_file(lab()));
     std::vector<std::vector<std::string>> rows{{"target", "the starter has"}};
     for (const TargetResult& target : starter.targets)
-      rows.push_back({target_name(target), fmt::format("{:.3g}", target.value.value_or(0))});
+      rows.push_back({target_name(target), large_figure(target.value.value_or(0))});
     return markdown_table(rows);
   }
 
