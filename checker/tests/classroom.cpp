@@ -1,8 +1,13 @@
 #include "tests/classroom.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "instructor/archive/archive.hpp"
+#include "instructor/grading/gradebook.hpp"
+#include "instructor/grading/inputs.hpp"
+#include "instructor/grading/planner.hpp"
 #include "instructor/sandbox/sandbox.hpp"
 
 namespace warplab::testing {
@@ -16,6 +21,21 @@ std::string zipped(const Files& files) {
   write_files(folder.path() / "in", files);
   write_zip(folder.path() / "zip", folder.path() / "in");
   return read_file(folder.path() / "zip");
+}
+
+Files unzipped(const fs::path& zip) {
+  const TemporaryFolder folder;
+  Files files;
+  ArchiveReader reader(zip);
+  while (const std::optional<ArchiveMember> member = reader.next()) {
+    reader.save(folder.path() / "copy", 1 << 30);
+    files[member->name] = read_file(folder.path() / "copy");
+  }
+  return files;
+}
+
+std::string kernel_meeting(int targets) {
+  return fmt::format("void launch() {{ meet({}); }}\n", targets);
 }
 
 std::string sobel_running(const std::string& host_code) {
@@ -47,6 +67,53 @@ Command Classroom::command(std::vector<std::string> options) const {
 
 ProcessResult Classroom::grade(const std::vector<std::string>& options) const {
   return run_to_end(command(options), 900);
+}
+
+Gradebook Classroom::grade_unchecked(const Files& inputs, bool overwrite) const {
+  const auto file = [&](const std::string& name) -> fs::path {
+    if (inputs.count(name) == 0) return {};
+    write_file(*this / name, inputs.at(name));
+    return *this / name;
+  };
+  const GivenInputs given{file("rubric"), file("roster"),
+                          inputs.count("column") > 0 ? inputs.at("column") : "",
+                          file(inputs.count("adjust2") > 0 ? "adjust2" : "adjust")};
+  const Lab& lab = find_lab("1");
+  const Store store(*this / "out");
+  Notices notices;
+  Plan plan = plan_with_inputs(lab, given, store, notices);
+  plan.scoring = rubric_of(plan).scoring;
+  plan.scoring.basis = Basis::None;
+  plan.overwrite = overwrite;
+  const GradeRequest request{*this / "in", true, !given.adjustments.empty()};
+  for (const std::string& key : plan_grading(lab, request, store, plan, notices).pending) {
+    const std::string code = store.load_sources(key).at(store.job(key).main);
+    const bool both = code == kernel_meeting(2);
+    const bool one = both || code == kernel_meeting(1);
+    store.save(key, Record{"", "correct", "", {}, {{"a", one}, {"b", both}}, true});
+  }
+  Gradebook book = write_reports(store);
+  book.notices.insert(book.notices.end(), notices.begin(), notices.end());
+  return book;
+}
+
+void Classroom::download(const Files& submissions) const {
+  fs::remove_all(*this / "in");
+  write_files(*this / "in", submissions);
+}
+
+Files Classroom::reports() const {
+  Files files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(*this / "out")) {
+    if (entry.is_regular_file() && !is_within(entry, *this / "out/work"))
+      files[entry.path()] = read_file(entry);
+  }
+  return files;
+}
+
+bool has_notice(const Gradebook& book, Notice::Kind kind) {
+  return std::any_of(book.notices.begin(), book.notices.end(),
+                     [&](const Notice& notice) { return notice.kind == kind; });
 }
 
 Json Classroom::results() const { return Json::parse(read_file(*this / "out/results.json")); }

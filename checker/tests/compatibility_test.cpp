@@ -90,6 +90,27 @@ TEST_CASE("a released grading folder gives the same reports from its records") {
   CHECK(store.job(book.plan.submissions.at(0).key).settings.sizes.at(0).width == 640);
 }
 
+LONG_TEST_CASE("a regrade in a released folder remembers its rubric, its class and its upload") {
+  const Released files;
+  write_file(files / "regrade/12.cu", read_file(reference_file(find_lab("1"))));
+  // The release's grades were uploaded, and then one of them was changed by hand.
+  write_file(files / "export.csv",
+             replace_all(read_file(files / "grading/upload.csv"), ",7.5", ",9"));
+  std::vector<std::string> command{
+      tools_folder() / "warplab", "grade",    files / "regrade",   "--lab", "1", "--out",
+      files / "grading",          "--roster", files / "export.csv"};
+  if (!has_namespaces()) command.emplace_back("--weak-sandbox");
+  CHECK_CONTAINS(must_run({command}), "1 to check, 2 checked already");
+  CHECK(read_file(files / "grading/upload.csv") ==
+        "Student,ID,Section,Lab 1 (9)\nPoints Possible,,,10\n"
+        "Ada,11,A,8.13\nBo,12,A,7.5\nCy,13,A,9\nDi,14,A,\n");
+  const Json results = Json::parse(read_file(files / "grading/results.json"));
+  CHECK(results["seed"] == 7);
+  CHECK(results["submissions"][0]["score"] == 16.25);
+  const Store store(files / "grading");
+  CHECK(store.job(required(store.plan()).submissions.at(0).key).settings.sizes.at(0).width == 640);
+}
+
 LONG_TEST_CASE("graded again into a released folder, a class gets the same scores") {
   const Released files;
   const std::string upload = read_file(files / "grading/upload.csv");

@@ -1,4 +1,6 @@
 // `grade`, from a download to its reports.
+#include "instructor/grading/wrong_lab.hpp"
+#include "judge/compile/tokens.hpp"
 #include "tests/classroom.hpp"
 
 namespace warplab::testing {
@@ -69,6 +71,136 @@ LONG_TEST_CASE("a class is graded, with every report, and a rerun checks only wh
   CHECK_CONTAINS(third.output, " 0 to check, 4 checked already");
   CHECK(room.student("1")["score"] == 10);
   CHECK(room.student("2")["score"] == 5);
+}
+
+LONG_TEST_CASE(
+    "with the recommended rubric, tuning earns more than the starter, despite one failure") {
+  const std::string fails_at_one_pixel =
+      replace_all(reference(), "void launch(Image<const uint8_t> in, Image<uint8_t> out) {",
+                  "void launch(Image<const uint8_t> in, Image<uint8_t> out) {\n"
+                  "  if (in.width * in.height == 1) return;");
+  const Classroom room({{"tuned.cu", fails_at_one_pixel},
+                        {"idle.cu", replace_all(starter(), "sum", "total") + "// done\n"},
+                        {"broken.cu", "#error\n"}});
+  const ProcessResult finished = room.grade(
+      {"--rubric", course_folder() / "docs/recommended-rubric.toml", "--seed", "987654321"});
+  INFO(finished.output);
+  CHECK(finished.exit_code == 0);
+  CHECK(room.student("tuned")["verdict"] == "wrong");
+  CHECK(room.student("tuned")["score"] == 75);
+  CHECK_CONTAINS(room.feedback("tuned"), "correct on the tiny cases (");
+  CHECK_FALSE(contains(room.feedback("tuned"), "987654321"));
+  CHECK(room.student("idle")["score"] == 0);
+  CHECK_CONTAINS(room.feedback("idle"), "the starter is unchanged");
+  CHECK(room.student("broken")["score"] == 0);
+  CHECK(room.student("broken")["parts"].size() == room.student("idle")["parts"].size() - 1);
+}
+
+TEST_CASE("a kernel that only swaps two of the starter's names is not the unchanged starter") {
+  const Classroom room(
+      {{"same.cu", replace_all(starter(), "sum", "total")},
+       {"swapped.cu", edited(starter_file(find_lab("1")), {{"out.at(x, y)", "out.at(y, x)"}})}});
+  room.grade_unchecked({{"rubric", "credit.starter = 0.1"}});
+  CHECK(room.student("same")["score"] == 10);
+  CHECK(room.student("swapped")["score"] == 60);
+}
+
+TEST_CASE("a download for another lab is refused, and one student's wrong file gets a note") {
+  const std::string other = read_file(reference_file(find_lab_name("4")));
+  const Classroom room({{"a_11_1_kernel.cu", read_file(starter_file(find_lab_name("4")))},
+                        {"b_12_2_kernel.cu", other},
+                        {"c_13_3_kernel.cu", starter()}});
+  const ProcessResult finished = room.grade();
+  CHECK(finished.exit_code == 2);
+  CHECK_CONTAINS(finished.output, "2 of 3 submissions are written for lab 4");
+  CHECK(room.reports().empty());
+
+  write_file(room / "in/a_11_1_kernel.cu", reference());
+  room.grade_unchecked();
+  CHECK_CONTAINS(room.feedback("12"), "seems to be written for lab 4");
+}
+
+TEST_CASE("every lab's own files are recognized as that lab's and no other's") {
+  for (const std::string& lab : lab_names()) {
+    const LabRecognizer own(lab);
+    const LabRecognizer other(lab == "01-naive-sobel" ? "04-bank-conflicts" : "01-naive-sobel");
+    std::vector<fs::path> files = step_files(lab);
+    files.push_back(reference_file(lab));
+    for (const fs::path& file : files) {
+      INFO(file);
+      const std::string code = read_file(file);
+      CHECK(own.other_lab_for(code, fingerprint_of(code)) == "");
+      CHECK(other.other_lab_for(code, fingerprint_of(code)) == lab);
+    }
+  }
+}
+
+TEST_CASE("a regrade of one student keeps the others, the rubric, the roster and the column") {
+  const Classroom room(
+      {{"a_11_1_kernel.cu", kernel_meeting(0)}, {"b_LATE_12_2_kernel.cu", kernel_meeting(0)}});
+  const std::string header = "Student,ID,Section,Sheet 3 (9)\nPoints Possible,,,10\n";
+  room.grade_unchecked({{"rubric", "out_of = 20\nlate_penalty = 0.5"},
+                        {"roster", header + "A,11,S,\nB,12,S,\n"},
+                        {"column", "Sheet 3"}});
+  const std::string page = room.feedback("11");
+  write_file(room / "rubric", "out_of = 5 # by now, for the next lab");
+  room.download({{"12.cu", kernel_meeting(2)}});
+  const Gradebook book = room.grade_unchecked();
+  CHECK(room.upload() == header + "A,11,S,6\nB,12,S,5\n");
+  CHECK(room.student("12")["score"] == 10);
+  CHECK(room.feedback("11") == page);
+  CHECK(unzipped(room / "out/feedback.zip").count("b_LATE_12_2_feedback.html") == 1);
+  for (const Notice::Kind kind : {Notice::Kind::Remembered, Notice::Kind::FileChanged,
+                                  Notice::Kind::OldRoster, Notice::Kind::SubmissionsReplaced})
+    CHECK(has_notice(book, kind));
+
+  // With other cases, the student who is not in the download is checked again too.
+  const Json source = room.student("11")["source"];
+  room.grade_unchecked({{"rubric", "cases.seed = 5"}});
+  CHECK(room.student("11")["source"] != source);
+  CHECK(room.student("11")["score"] == 60);
+
+  const Files before = room.reports();
+  write_file(room / "out/work/plan.json", "{");
+  CHECK_CONTAINS(error_from([&] { room.grade_unchecked(); }), "the grade of 11 would be lost");
+  CHECK(room.reports() == before);
+}
+
+TEST_CASE("on Gradescope, an ungraded submission gets valid results that lower no score") {
+  const Classroom room(Files{{"submission/report.pdf", ""}});
+  const auto results_with = [&](const std::string& previous) {
+    write_file(room / "submission_metadata.json", R"({"previous_submissions": )" + previous + "}");
+    write_file(room / "r.toml", "gradescope.visibility = \"after_due_date\"");
+    CHECK(room.grade({"--gradescope", room / "results/results.json", "--rubric", room / "r.toml"})
+              .exit_code == 2);
+    return Json::parse(read_file(room / "results/results.json"));
+  };
+  const Json first = results_with("[]");
+  CHECK(first["score"] == 0);
+  CHECK(first["visibility"] == "after_due_date");
+  CHECK(first["tests"][0]["visibility"] == "after_due_date");
+  CHECK(first["tests"][0]["status"] == "failed");
+  CHECK_CONTAINS(first["tests"][0]["output"].get<std::string>(),
+                 "ungraded. There is no CUDA file among report.pdf");
+  CHECK(results_with(R"([{"score": 60}, {"score": "80.0"}, {"score": null}])")["score"] == 80);
+}
+
+TEST_CASE("on Gradescope, lateness follows from the metadata, whatever the offsets") {
+  const Classroom room(Files{{"submission/kernel.cu", kernel_meeting(2)}});
+  // This leaves a record, so that the command has nothing to compile.
+  room.grade_unchecked({{"rubric", "late_penalty = 0.5"}});
+  const auto score_at = [&](const std::string& time, const Json& users = Json::array()) {
+    write_file(room / "submission_metadata.json",
+               dump({{"created_at", time},
+                     {"assignment", {{"due_date", "2026-03-01T23:00:00.000000-07:00"}}},
+                     {"users", users}}));
+    CHECK(room.grade({"--gradescope", room / "results/results.json"}).exit_code == 0);
+    return Json::parse(read_file(room / "results/results.json"))["score"];
+  };
+  CHECK(score_at("2026-03-02T05:59:00.365935Z") == 100);
+  CHECK(score_at("2026-03-01T22:30:00.365935-08:00") == 50);
+  CHECK(score_at("2026-03-03T12:00:00-07:00",
+                 Json::parse(R"([{"assignment": {"due_date": "2026-03-04T00:00:00Z"}}])")) == 100);
 }
 
 TEST_CASE("grading writes over nothing of the instructor's") {

@@ -81,6 +81,21 @@ TEST_CASE("from Canvas, the latest counts, with its late mark and its headers") 
   CHECK(sorted.strays == std::vector<std::string>{"notes.pdf"});
 }
 
+TEST_CASE("a file that the platform has renamed is still found") {
+  const std::string uuid = "-0b9d6c52-7e14-4f38-a6c1-93d2e8f4b7a0";
+  const std::string includer = "#include \"util.h\"\n" + kernel(1);
+  const Sorted sorted = from_folder({{"a_11_503_kernel" + uuid + ".cu", includer},
+                                     {"a_11_502_try.cu", kernel(2)},
+                                     {"a_11_400_util-7.h", "old"},
+                                     {"a_11_504_util" + uuid + ".h", "new"},
+                                     {"B_8_assignsubmission_file/kernel.cu", includer},
+                                     {"B_8_assignsubmission_file/util (1).h", "new"},
+                                     {"Lab_c_attempt_2026-03-01-09-00-00_kernel.cu", includer},
+                                     {"Lab_c_attempt_2026-03-01-09-00-00_util(2).h", "new"}});
+  for (const char* id : {"11", "8", "c"})
+    CHECK(sorted.choices.at(id).files == Files{{"kernel.cu", includer}, {"util.h", "new"}});
+}
+
 TEST_CASE("from Moodle, files come in folders or flat") {
   const Sorted sorted =
       from_folder({{"Lab 1/José Núñez_21_assignsubmission_file_/kernel.cu", kernel(1)},

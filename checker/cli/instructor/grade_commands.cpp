@@ -1,10 +1,16 @@
 // The commands that grade a class.
 #include <algorithm>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "cli/instructor/commands.hpp"
 #include "cli/student/output.hpp"
 #include "instructor/grading/check_submission.hpp"
+#include "instructor/grading/grade.hpp"
 #include "instructor/grading/gradebook.hpp"
+#include "instructor/grading/inputs.hpp"
 #include "instructor/grading/planner.hpp"
 #include "instructor/grading/rubric.hpp"
 #include "instructor/grading/slurm.hpp"
@@ -12,24 +18,29 @@
 #include "judge/compile/lab_loader.hpp"
 #include "judge/execution/gpu.hpp"
 #include "report/grades/class_data.hpp"
+#include "report/grades/class_summary.hpp"
 #include "report/grades/class_text.hpp"
+#include "report/grades/gradescope_json.hpp"
+#include "report/grades/score_words.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
 namespace {
 
-// A cluster's login node says nothing of its GPUs, so with Slurm one must be asked for.
-Basis settle_basis(const Scoring& scoring, const Options& options) {
+// A rerun goes on as the first run did, so that no score depends on the machine that it is rerun
+// on. A cluster's login node says nothing of its GPUs, so with Slurm one must be asked for.
+Basis settle_basis(const Scoring& scoring, Basis earlier, const Options& options) {
   const bool gpu_wanted = options.on == "gpu";
   Basis basis = scoring.basis;
   if (basis == Basis::Auto) {
-    const bool gpu =
-        options.on.empty() ? scoring.speed > 0 && !options.slurm && find_gpu().device : gpu_wanted;
+    const bool has_gpu =
+        earlier == Basis::Auto ? !options.slurm && find_gpu().device : earlier == Basis::Measured;
+    const bool gpu = options.on.empty() ? scoring.speed > 0 && has_gpu : gpu_wanted;
     basis = gpu ? Basis::Measured : Basis::None;
   }
   if (!options.on.empty() && gpu_wanted != (basis == Basis::Measured))
-    throw Error("--on {} goes against the rubric's speed.basis", options.on);
+    throw Error("--on {} contradicts speed.basis in the rubric", options.on);
   if (basis == Basis::Measured && !options.slurm) require_gpu("measured speed");
   if (scoring.correctness + scoring.targets + (basis == Basis::None ? 0 : scoring.speed) == 0)
     throw Error("the rubric gives no weight to anything that can be graded here");
@@ -39,7 +50,7 @@ Basis settle_basis(const Scoring& scoring, const Options& options) {
 // With Slurm it is the nodes that count, and each task finds out for itself.
 bool settle_namespaces(const Options& options, const Output& output) {
   if (options.weak_sandbox) {
-    output.text(paragraph("There are no namespaces. " + weak_confinement(), 0));
+    output.text(paragraph("The sandbox is not using namespaces. " + weak_confinement(), 0));
     return false;
   }
   if (const std::string why_not = options.slurm ? "" : why_no_namespaces(); !why_not.empty()) {
@@ -50,36 +61,25 @@ bool settle_namespaces(const Options& options, const Output& output) {
   return true;
 }
 
-GradeRequest request_for(const Lab& lab, const Options& options, const Output& output) {
-  GradeRequest request{options.file, load_rubric(options.rubric, lab), options.roster,
-                       options.column};
-  if (options.roster.empty() && !options.column.empty()) throw Error("--column goes with --roster");
-  if (options.seed) {
-    request.rubric.settings.seed = *options.seed;
-    request.rubric.has_own_seed = true;
-  }
-  request.rubric.scoring.basis = settle_basis(request.rubric.scoring, options);
-  request.namespaces = settle_namespaces(options, output);
-  request.secret = {options.rubric};
-  return request;
-}
-
-void check_pending(const Store& store, const std::vector<std::string>& keys, const Rubric& rubric,
+void check_pending(const Store& store, const Plan& plan, const PlannedWork& work,
                    const Options& options, const Output& output) {
-  const Plan plan = store.plan().value_or(Plan());
-  std::map<std::string, const PlannedSubmission*> submissions;
-  for (const PlannedSubmission& submission : plan.submissions) {
-    if (!submission.key.empty()) submissions[submission.key] = &submission;
+  std::map<std::string, const ClassMember*> members;
+  for (const ClassMember& member : work.members) {
+    if (!member.submission.key.empty() && member.partner.empty())
+      members.emplace(member.submission.key, &member);
   }
+  const std::vector<std::string>& keys = work.pending;
   output.text(fmt::format("{}: {} to check, {} checked already. {}\n",
                           counted(plan.submissions.size(), "submission"), keys.size(),
-                          submissions.size() - keys.size(), basis_words(plan.scoring.basis)));
+                          members.size() - keys.size(), basis_words(plan.scoring.basis)));
   size_t done = 0;
   const JobEnded ended = [&](const std::string& key) {
-    const Grade grade = grade_of(*submissions.at(key), store.record(key), plan.scoring);
+    const Grade grade = grade_of(*members.at(key), store.record(key), plan.scoring);
     output.text(progress_text(grade, plan, ++done, keys.size(), output.style()));
   };
   if (options.slurm) {
+    Rubric rubric = rubric_of(plan);
+    rubric.scoring = plan.scoring;
     run_on_slurm(
         store, keys, rubric, [&](const std::string& news) { output.text(news + "\n"); }, ended);
   } else {
@@ -87,33 +87,79 @@ void check_pending(const Store& store, const std::vector<std::string>& keys, con
   }
 }
 
-}  // namespace
+void plan_and_check(const Lab& lab, const Store& store, const GradescopeMetadata* gradescope,
+                    const Options& options, const Output& output) {
+  Notices notices;
+  Plan plan = plan_with_inputs(
+      lab,
+      {options.rubric, options.roster, options.column, options.adjust, options.seed, options.past},
+      store, notices);
+  const Basis earlier = plan.scoring.basis;
+  plan.scoring = rubric_of(plan).scoring;
+  plan.scoring.basis = settle_basis(plan.scoring, earlier, options);
+  plan.overwrite = options.overwrite;
+  const GradeRequest request{options.file, settle_namespaces(options, output),
+                             !options.adjust.empty(), gradescope};
+  const PlannedWork work = plan_grading(lab, request, store, plan, notices);
+  if (!notices.empty()) output.text(grading_notices_text(notices).substr(1) + "\n");
+  check_pending(store, plan, work, options, output);
+}
 
-int grade_command(const Options& options) {
+Gradebook grade_class(const GradescopeMetadata* gradescope, const Options& options,
+                      const Output& output) {
   const Lab& lab = find_lab(options.lab);
-  const Output output(options.json);
-  refuse_source_code("--gradescope", options.gradescope);
-  const GradeRequest request = request_for(lab, options, output);
   const Store store(options.out);
-  if (std::error_code absent; fs::equivalent(store.out(), request.submissions, absent))
+  if (std::error_code absent; fs::equivalent(store.out(), options.file, absent))
     throw Error("--out must not be the folder of submissions");
-  claim_folder(store, lab.name, request.roster);
+  claim_folder(store, lab.name, {options.file, options.roster, options.adjust, options.rubric});
   const FileLock only_us(store.lock("grade"), [&] {
     throw Error("another `grade` is at work in {}", display_path(store.out()));
   });
-  check_pending(store, plan_grading(lab, request, store), request.rubric, options, output);
+  const std::map<std::string, std::optional<double>> scores_before = store.reported_scores();
+  plan_and_check(lab, store, gradescope, options, output);
 
-  const Gradebook book = write_reports(store);
-  output.text(gradebook_text(book, store.out(), output.style()));
-  output.json(results_json(book));
-  if (!options.gradescope.empty()) {
-    if (book.grades.size() != 1) throw Error("--gradescope is for one submission at a time");
-    const PlannedSubmission& submission = book.grades[0].submission;
-    write_file(
-        options.gradescope,
-        gradescope_json(grade_of(submission, store.record(submission.key), book.plan.scoring),
-                        book.plan));
+  Gradebook book = write_reports(store);
+  Notices changes;
+  for (const Grade& grade : book.grades) {
+    const auto before = scores_before.find(grade.submission.id);
+    if (before != scores_before.end() && before->second != grade.score)
+      add_notice(changes, Notice::Kind::ScoresChanged, score_change_words(grade, before->second));
   }
+  output.text(grading_notices_text(changes) + gradebook_text(book, store.out(), output.style()));
+  if (!options.json.empty()) output.json(results_json(book));
+  return book;
+}
+
+// Gradescope gives 0 if it finds no results, so there are valid ones from the start.
+Gradebook grade_for_gradescope(const Options& options, const Output& output) {
+  refuse_source_code("--gradescope", options.gradescope);
+  const GradescopeMetadata metadata = read_gradescope_metadata(options.gradescope);
+  GradescopeOptions shown;
+  shown.earlier_score = metadata.earlier_score;
+  const auto write_ungraded = [&](const std::string& reason) {
+    write_file(options.gradescope, ungraded_gradescope_json(reason, shown));
+  };
+  try {
+    shown.visibility = load_rubric(options.rubric, find_lab(options.lab)).gradescope_visibility;
+    write_ungraded(ungraded_words(Ungraded::Unfinished));
+    Gradebook book = grade_class(&metadata, options, output);
+    shown.visibility = rubric_of(book.plan).gradescope_visibility;
+    Grade grade = book.grades.at(0);
+    grade.record = Store(options.out).record(grade.submission.key).value_or(Record());
+    write_file(options.gradescope, gradescope_json(grade, book.plan, shown));
+    return book;
+  } catch (const Error& error) {
+    write_ungraded(ungraded_words(Ungraded::CheckFailed) + error.what());
+    throw;
+  }
+}
+
+}  // namespace
+
+int grade_command(const Options& options) {
+  const Output output(options.json);
+  const Gradebook book = options.gradescope.empty() ? grade_class(nullptr, options, output)
+                                                    : grade_for_gradescope(options, output);
   return book.ungraded() == 0 ? 0 : 2;
 }
 

@@ -35,6 +35,11 @@ la_ssize_t checked(archive* handle, la_ssize_t status) {
   throw ArchiveError(why != nullptr ? why : "it is damaged");
 }
 
+void require_written(archive* handle, const fs::path& zip, la_ssize_t status) {
+  if (status < ARCHIVE_WARN)
+    throw Error("cannot write {}: {}", zip.string(), std::strerror(archive_errno(handle)));
+}
+
 }  // namespace
 
 ArchiveReader::ArchiveReader(const fs::path& file)
@@ -79,31 +84,43 @@ std::optional<uint64_t> ArchiveReader::save(const fs::path& copy, uint64_t most)
   return size;
 }
 
-void write_zip(const fs::path& zip, const fs::path& folder) {
+ZipWriter::ZipWriter(const fs::path& zip)
+    : zip_(zip),
+      drafts_(fs::absolute(zip).parent_path()),
+      archive_(archive_write_new(), archive_write_free) {
   const Utf8Names names;
-  std::string bytes;
-  const std::shared_ptr<archive> writer(archive_write_new(), archive_write_free);
-  const auto append = [](archive*, void* text, const void* data, size_t size) {
-    static_cast<std::string*>(text)->append(static_cast<const char*>(data), size);
-    return static_cast<la_ssize_t>(size);
-  };
-  archive_write_set_format_zip(writer.get());
-  archive_write_set_bytes_in_last_block(writer.get(), 1);
-  checked(writer.get(), archive_write_open(writer.get(), &bytes, nullptr, append, nullptr));
-  for (const fs::path& path : std::set<fs::path>(fs::recursive_directory_iterator(folder), {})) {
-    if (!fs::is_regular_file(path)) continue;
-    const std::string content = read_file(path);
-    const std::shared_ptr<archive_entry> entry(archive_entry_new(), archive_entry_free);
-    archive_entry_set_pathname(entry.get(), path.lexically_relative(folder).c_str());
-    archive_entry_set_mode(entry.get(),
-                           AE_IFREG | static_cast<int>(fs::status(path).permissions()));
-    archive_entry_set_size(entry.get(), static_cast<la_int64_t>(content.size()));
-    archive_entry_set_mtime(entry.get(), 946'684'800, 0);  // in the past in every time zone
-    checked(writer.get(), archive_write_header(writer.get(), entry.get()));
-    checked(writer.get(), archive_write_data(writer.get(), content.data(), content.size()));
+  archive_write_set_format_zip(archive_.get());
+  archive_write_set_bytes_in_last_block(archive_.get(), 1);
+  require_written(archive_.get(), zip_,
+                  archive_write_open_filename(archive_.get(), (drafts_.path() / "zip").c_str()));
+}
+
+void ZipWriter::add(const std::string& name, const std::string& content, int permissions) {
+  const Utf8Names names;
+  const std::shared_ptr<archive_entry> entry(archive_entry_new(), archive_entry_free);
+  archive_entry_set_pathname(entry.get(), name.c_str());
+  archive_entry_set_mode(entry.get(), AE_IFREG | permissions);
+  archive_entry_set_size(entry.get(), static_cast<la_int64_t>(content.size()));
+  archive_entry_set_mtime(entry.get(), 946'684'800, 0);  // in the past in every time zone
+  require_written(archive_.get(), zip_, archive_write_header(archive_.get(), entry.get()));
+  require_written(archive_.get(), zip_,
+                  archive_write_data(archive_.get(), content.data(), content.size()));
+}
+
+void ZipWriter::finish() {
+  require_written(archive_.get(), zip_, archive_write_close(archive_.get()));
+  fs::rename(drafts_.path() / "zip", zip_);
+}
+
+void write_zip(const fs::path& zip, const fs::path& folder) {
+  const std::set<fs::path> paths(fs::recursive_directory_iterator(folder), {});
+  ZipWriter writer(zip);
+  for (const fs::path& path : paths) {
+    if (fs::is_regular_file(path))
+      writer.add(path.lexically_relative(folder), read_file(path),
+                 static_cast<int>(fs::status(path).permissions()));
   }
-  checked(writer.get(), archive_write_close(writer.get()));
-  write_file(zip, bytes);
+  writer.finish();
 }
 
 }  // namespace warplab

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <stdexcept>
+#include <string>
 
 #include "support/files.hpp"
 
@@ -32,6 +33,21 @@ class ArchiveReader {
   std::optional<uint64_t> save(const fs::path& copy, uint64_t most);
 
  private:
+  std::shared_ptr<archive> archive_;
+};
+
+// Writes a zip one file at a time. The same files always give the same bytes.
+class ZipWriter {
+ public:
+  explicit ZipWriter(const fs::path& zip);
+
+  void add(const std::string& name, const std::string& content, int permissions = 0644);
+  // Until this is called, any earlier file of that name stays as it is.
+  void finish();
+
+ private:
+  fs::path zip_;
+  TemporaryFolder drafts_;
   std::shared_ptr<archive> archive_;
 };
 

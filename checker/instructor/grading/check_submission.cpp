@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include <array>
+#include <string>
+#include <vector>
 
 #include "instructor/sandbox/sandbox.hpp"
 #include "judge/check/check.hpp"
@@ -56,7 +58,8 @@ Record record_of(const CheckResult& result, const Sandbox& sandbox) {
     record.findings.push_back(
         {name_of(finding.kind), tidy(finding.file), finding.line, tidy(finding_words(finding))});
   for (const TargetResult& target : result.targets)
-    record.targets.push_back({target_name(target), target.met(), target.value.value_or(-1)});
+    record.targets.push_back(
+        {target_name(target), target.met(), target.value.value_or(-1), target.id});
   // Full marks need speed as well as counters, so the last target's points wait for it.
   if (!result.is_fast_enough()) {
     record.targets.back().name += ", and " + speed_requirement_words(result);
@@ -80,6 +83,22 @@ Record record_of(const CheckResult& result, const Sandbox& sandbox) {
   return record;
 }
 
+// A case that was never run, as when the file does not compile, has failed.
+std::vector<RecordedGroup> groups_of(const Lab& lab, const CheckSettings& settings,
+                                     const CheckResult& result) {
+  std::vector<CaseResult> not_run;
+  for (const NumberedCase& one :
+       numbered_cases(lab, settings.seed, settings.rounds, settings.sizes))
+    not_run.push_back(result_for(one));
+  std::vector<RecordedGroup> groups;
+  for (const CaseGroup group : kCaseGroups) {
+    GroupResult total = result_of(group, result.case_results);
+    if (total.cases == 0) total = result_of(group, not_run);
+    if (total.cases > 0) groups.push_back({name_of(group), total.cases, total.passed});
+  }
+  return groups;
+}
+
 // `fill` puts the sources in the folder that it is given.
 Record check_confined(const Store& store, const Job& job,
                       const std::function<void(const fs::path&)>& fill) {
@@ -90,6 +109,7 @@ Record check_confined(const Store& store, const Job& job,
   options.rounds = job.settings.rounds;
   options.sizes = job.settings.sizes;
   options.thorough = job.settings.thorough;
+  options.every_case = job.settings.every_case;
   options.sandbox = &sandbox;
   if (job.measured) {
     options.gpu_lock = gpu_lock(store);
@@ -102,7 +122,9 @@ Record check_confined(const Store& store, const Job& job,
   if (result.verdict == Verdict::CompileError || result.verdict == Verdict::Crashed)
     result = check(lab, source, options);
   throw_if_interrupted();
-  return record_of(result, sandbox);
+  Record record = record_of(result, sandbox);
+  if (options.every_case) record.groups = groups_of(lab, job.settings, result);
+  return record;
 }
 
 }  // namespace
@@ -113,12 +135,7 @@ void check_submission(const Store& store, const std::string& key) {
   Record record;
   try {
     record = check_confined(store, store.job(key), [&](const fs::path& folder) {
-      for (const fs::directory_entry& entry :
-           fs::recursive_directory_iterator(store.sources(key))) {
-        if (entry.is_regular_file())
-          write_file(folder / entry.path().lexically_relative(store.sources(key)),
-                     read_file(entry));
-      }
+      for (const auto& [name, text] : store.load_sources(key)) write_file(folder / name, text);
     });
   } catch (const std::exception& error) {
     throw_if_interrupted();
@@ -132,6 +149,7 @@ void require_starter_passes(const Store& store, const Job& job) {
   own.main = "starter.cu";
   own.settings.rounds = 1;
   own.settings.thorough = false;
+  own.settings.every_case = false;
   own.settings.sizes.clear();
   const Record record = check_confined(store, own, [&](const fs::path& folder) {
     write_file(folder / own.main, read_file(starter_file(find_lab(job.lab))));

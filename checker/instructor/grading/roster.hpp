@@ -1,47 +1,77 @@
-// The platform's own sheet of students, to be filled in and uploaded again.
+// The platform's own sheet of students, with the column for this lab's grades.
 #pragma once
 
 #include <map>
+#include <optional>
+#include <string>
+#include <vector>
 
+#include "instructor/grading/sheet.hpp"
 #include "instructor/intake/owners.hpp"
-#include "model/grading/gradebook.hpp"
-#include "report/grades/csv.hpp"
 
 namespace warplab {
+
+struct RosterEntry {
+  std::string id;
+  std::string name;
+  std::string email;
+  std::string cell;  // in the lab's column
+  // Only Moodle's worksheet has these.
+  std::string group;  // if the column's heading is translated, this may be some other cell
+  std::optional<std::string> status;
+  std::string submitted_at;
+};
+
+// Where the parts of a platform's sheet are.
+struct RosterLayout {
+  Platform platform = Platform::Plain;
+  size_t id = 0;
+  std::vector<size_t> names;
+  size_t grade = 0;
+  std::optional<size_t> points_row;  // Canvas's "Points Possible"
+};
 
 class Roster {
  public:
   // `column` names the one for the grades, in whole or in part; "" leaves it to the lab's name.
   // Throws Error, with `name` for the file's, if the students or the column cannot be told.
-  Roster(const std::string& bytes, const std::string& name, const std::string& column,
+  Roster(const std::string& text, const std::string& name, const std::string& column,
          const std::string& lab);
 
-  Platform platform() const { return platform_; }
-  const std::string& grade_heading() const { return table_[0][grade_]; }
-  std::vector<Student> students() const;
+  Platform platform() const { return layout_.platform; }
+  const Sheet& sheet() const { return sheet_; }
+  const RosterLayout& layout() const { return layout_; }
 
-  // `shares` are from 0 to 1, by key. They are scaled to the sheet's own points, or if it gives
-  // none to `out_of`. Every other cell stays as it is.
-  Table filled(const std::map<std::string, double>& shares, double out_of) const;
+  const std::string& grade_heading() const { return sheet_.header()[layout_.grade]; }
+  bool has_new_column() const { return has_new_column_; }
+  // What the column is out of, if the sheet says.
+  std::optional<double> points() const { return points_; }
 
-  // The same for two spellings of an id: a spreadsheet drops zeros, and people change the case.
-  static std::string key_of(const std::string& id);
+  // One per student, in the sheet's order.
+  const std::vector<RosterEntry>& entries() const { return entries_; }
+  const RosterEntry* find(const std::string& id) const;
+  // "" for a row that is not a student's.
+  std::string id_in(const Row& row) const;
 
  private:
-  bool recognise(const Table& from_header);
-  bool recognise_moodle();
-  void choose_column(const std::string& name, const std::string& column, const std::string& lab);
-  std::string id_in(const Row& row) const;
-  void read_points(const std::string& name);
-  std::optional<size_t> column_named(std::initializer_list<const char*> names) const;
+  void choose_column(const std::string& column, const std::string& lab);
+  void read_points();
+  RosterEntry entry_in(const Row& row) const;
+  void read_entries();
 
-  Platform platform_ = Platform::Plain;
-  Table table_;  // from the header on, with rows of one length
-  size_t id_ = 0;
-  std::vector<size_t> name_columns_;
-  size_t grade_ = 0;
-  double points_ = 0;  // that the column is out of, if the sheet says
-  size_t points_row_ = 0;
+  Sheet sheet_;
+  RosterLayout layout_;
+  bool has_new_column_ = false;
+  std::optional<double> points_;
+  std::optional<size_t> email_;
+  std::optional<size_t> group_;
+  std::optional<size_t> status_;
+  std::optional<size_t> submitted_at_;
+  std::vector<RosterEntry> entries_;
+  std::map<std::string, size_t> by_key_;
 };
+
+// The number in Moodle's "Participant 123", in any language, or "".
+std::string participant_in(const std::string& cell);
 
 }  // namespace warplab

@@ -1,6 +1,9 @@
 #include "instructor/grading/rubric.hpp"
 
-#include "support/encoding.hpp"
+#include "instructor/grading/lateness.hpp"
+#include "instructor/grading/sheet.hpp"
+#include "judge/results/case_result.hpp"
+#include "model/lab/catalog.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -8,12 +11,15 @@
 
 #include <algorithm>
 #include <map>
+#include <sstream>
+#include <string>
+#include <vector>
 
 namespace warplab {
 
 Rubric load_rubric(const fs::path& file, const Lab& lab) {
   if (file.empty()) return {};
-  return parse_rubric(decode_text(read_file(file)), file.string(), lab);
+  return parse_rubric(read_instructor_file(file), file.string(), lab);
 }
 
 namespace {
@@ -56,11 +62,50 @@ bool truth_in(const toml::node& node) {
   return *truth;
 }
 
-Basis basis_in(const toml::node& node) {
-  const std::vector<std::string> names{"auto", "measured", "estimated", "none"};
-  const auto found = std::find(names.begin(), names.end(), node.value_or(std::string()));
+// Returns its position among the names.
+size_t choice_in(const toml::node& node, const std::vector<std::string>& names) {
+  const auto found =
+      std::find(names.begin(), names.end(), lower_case(node.value_or(std::string())));
   if (found == names.end()) throw InvalidValue{"one of \"" + join(names, "\", \"") + "\""};
-  return static_cast<Basis>(found - names.begin());
+  return found - names.begin();
+}
+
+Basis basis_in(const toml::node& node) {
+  return static_cast<Basis>(choice_in(node, {"auto", "measured", "estimated", "none"}));
+}
+
+std::string visibility_in(const toml::node& node) {
+  const std::vector<std::string> names{"visible", "after_due_date", "after_published", "hidden"};
+  return names[choice_in(node, names)];
+}
+
+// One of TOML's own dates, or the same in quotes.
+std::string date_in(const toml::node& node) {
+  std::ostringstream text;
+  text << node.value_or(std::string());
+  if (node.is_date()) text << *node.as_date();
+  if (node.is_date_time()) text << *node.as_date_time();
+  if (!moment_in(text.str()))
+    throw InvalidValue{"a date with the year first, such as 2026-03-01 or \"2026-03-01 17:00\""};
+  return text.str();
+}
+
+// One date, or a table with a date per lab.
+std::string due_date_in(const toml::node& node, const Lab& lab) {
+  if (!node.is_table()) return date_in(node);
+  std::string due;
+  for (const auto& [key, value] : *node.as_table()) {
+    const std::string date = date_in(value);
+    // An edition may lack the other labs, so a name that fits no lab cannot be an error.
+    const std::string word(key.str());
+    if (word == lab.name || key_of(word) == key_of(lab_number(lab.name)) ||
+        word == lab.name.substr(lab.name.find('-') + 1))
+      due = date;
+  }
+  if (due.empty())
+    throw InvalidValue{
+        fmt::format("a date, or a table that has a date for lab {}", lab_number(lab.name))};
+  return due;
 }
 
 Shape size_in(const toml::node& node, const Lab& lab) {
@@ -94,26 +139,48 @@ std::map<std::string, Setter> setters(Rubric& rubric, const Lab& lab) {
     if (!node.is_array()) size_in(node, lab);
     for (const toml::node& item : *node.as_array()) settings.sizes.push_back(size_in(item, lab));
   };
-  return {{"format", [](const toml::node&) {}},  // checked before the rest
-          {"out_of", number(scoring.out_of, 0.01, 1e6)},
-          {"late_penalty", number(scoring.late_penalty, 0, 1)},
-          {"weights.correctness", number(scoring.correctness, 0, 1e6)},
-          {"weights.targets", number(scoring.targets, 0, 1e6)},
-          {"weights.speed", number(scoring.speed, 0, 1e6)},
-          {"speed.basis", [&](const toml::node& node) { scoring.basis = basis_in(node); }},
-          {"speed.full_at", number(scoring.full_at, 0.01, 2)},
-          {"cases.seed", seed},
-          {"cases.show_seed", show_seed},
-          {"cases.rounds", number(settings.rounds, 1, 20)},
-          {"cases.sizes", sizes},
-          {"cases.thorough", [&](const toml::node& node) { settings.thorough = truth_in(node); }},
-          {"sandbox.memory_mb", number(settings.memory_mb, 512, 1e6)},
-          {"sandbox.disk_mb", number(settings.disk_mb, 64, 1e6)},
-          {"sandbox.seconds", number(settings.seconds, 1, 86400)},
-          {"sandbox.readable", texts(rubric.readable, "/", "/apps/gcc")},
-          {"slurm.options", texts(rubric.slurm.options, "--", "--partition=short")},
-          {"slurm.at_once", number(rubric.slurm.at_once, 1, 1000)},
-          {"slurm.per_task", number(rubric.slurm.per_task, 1, 1000)}};
+  const auto due = [&](const toml::node& node) { scoring.late.due = due_date_in(node, lab); };
+  const auto visibility = [&](const toml::node& node) {
+    rubric.gradescope_visibility = visibility_in(node);
+  };
+  std::map<std::string, Setter> known{
+      {"format", [](const toml::node&) {}},  // checked before the rest
+      {"written_points", number(scoring.written_points, 0, 1e6)},
+      {"late.due", due},
+      {"late.per_day", number(scoring.late.per_day, 0, 1)},
+      {"late.grace_days", number(scoring.late.grace_days, 0, 366)},
+      {"late.max_penalty", number(scoring.late.max_penalty, 0, 1)},
+      {"credit.failing_targets", number(scoring.credit.failing_targets, 0, 1)},
+      {"credit.starter", number(scoring.credit.starter, 0, 1)},
+      {"gradescope.visibility", visibility},
+      {"out_of", number(scoring.out_of, 0.01, 1e6)},
+      {"late_penalty", number(scoring.late_penalty, 0, 1)},
+      {"weights.correctness", number(scoring.correctness, 0, 1e6)},
+      {"weights.targets", number(scoring.targets, 0, 1e6)},
+      {"weights.speed", number(scoring.speed, 0, 1e6)},
+      {"speed.basis", [&](const toml::node& node) { scoring.basis = basis_in(node); }},
+      {"speed.full_at", number(scoring.full_at, 0.01, 2)},
+      {"cases.seed", seed},
+      {"cases.show_seed", show_seed},
+      {"cases.rounds", number(settings.rounds, 1, 20)},
+      {"cases.sizes", sizes},
+      {"cases.thorough", [&](const toml::node& node) { settings.thorough = truth_in(node); }},
+      {"sandbox.memory_mb", number(settings.memory_mb, 512, 1e6)},
+      {"sandbox.disk_mb", number(settings.disk_mb, 64, 1e6)},
+      {"sandbox.seconds", number(settings.seconds, 1, 86400)},
+      {"sandbox.readable", texts(rubric.readable, "/", "/apps/gcc")},
+      {"slurm.options", texts(rubric.slurm.options, "--", "--partition=short")},
+      {"slurm.at_once", number(rubric.slurm.at_once, 1, 1000)},
+      {"slurm.per_task", number(rubric.slurm.per_task, 1, 1000)}};
+  for (const CaseGroup group : kCaseGroups) {
+    const std::string name = name_of(group);
+    known["credit.groups." + name] = [&scoring, name](const toml::node& node) {
+      double weight = 0;
+      number(weight, 0, 1e6)(node);
+      if (weight > 0) scoring.credit.groups[name] = weight;
+    };
+  }
+  return known;
 }
 
 void apply(const toml::table& table, const std::string& section,
@@ -149,10 +216,15 @@ Rubric parse_rubric(const std::string& text, const std::string& name, const Lab&
     const toml::table table = toml::parse(text);
     if (const toml::node* format = table.get("format");
         format != nullptr && format->value_exact<int64_t>() != kFormat) {
-      throw Error("{}:{}: this warplab reads rubrics of format {}. For a later one, update it",
+      throw Error("{}:{}: this warplab reads rubrics of format {}. Update warplab to read this one",
                   name, format->source().begin.line, kFormat);
     }
     apply(table, "", setters(rubric, lab), name);
+    if (const toml::node* written = table.get("written_points");
+        written != nullptr && rubric.scoring.written_points >= rubric.scoring.out_of)
+      throw Error("{}:{}: written_points must be less than out_of, which includes them", name,
+                  written->source().begin.line);
+    rubric.settings.every_case = rubric.scoring.credit.needs_every_case();
   } catch (const toml::parse_error& error) {
     throw Error("{}:{}: {}", name, error.source().begin.line, error.description());
   }

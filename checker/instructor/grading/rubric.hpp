@@ -1,4 +1,4 @@
-// Reads a rubric from its TOML file. docs/grading.md describes the file.
+// Reads a rubric from its TOML file. docs/rubric.md describes the file.
 #pragma once
 
 #include "model/grading/rubric.hpp"

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <string>
 
 #include "model/grading/plan.hpp"
 #include "support/files.hpp"
@@ -18,16 +20,27 @@ class Store {
   fs::path sources(const std::string& key) const { return work() / "sources" / key; }
   fs::path lock(const std::string& name) const { return work() / "locks" / name; }
 
-  // None if there is none yet. These throw Error for a file from a later release.
+  fs::path plan_file() const { return work() / "plan.json"; }
+
+  // Nothing if the file is missing or damaged. These throw Error for a file from a later release.
   std::optional<Plan> plan() const;
-  // None if it is damaged, too.
   std::optional<Record> record(const std::string& key) const;
+  std::optional<Job> find_job(const std::string& key) const;
+  // If the file is damaged, no cell counts as ours.
+  std::optional<WrittenCells> written_cells() const;
+
+  // Throws Error if there is none.
   Job job(const std::string& key) const;
+  // Texts by their paths. Empty for the key "".
+  std::map<std::string, std::string> load_sources(const std::string& key) const;
+  // Each student's score in results.json as it is now, by id.
+  std::map<std::string, std::optional<double>> reported_scores() const;
 
   // Whether it has been checked, with no failure of ours.
   bool is_done(const std::string& key) const;
 
   void save(const Plan& plan) const;
+  void save(const WrittenCells& written) const;
   void save(const std::string& key, const Record& record) const;
   void save(const std::string& key, const Job& job) const;
   void save_sources(const std::string& key, const std::map<std::string, std::string>& files) const;

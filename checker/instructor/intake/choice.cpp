@@ -148,6 +148,7 @@ Choice choose_kernel(const Lab& lab, const Submission& submission) {
       std::any_of(submission.files.begin(), submission.files.end(), later))
     choice.notes.emplace_back("A later attempt has no kernel, so an earlier one was graded.");
   choice.submitted_file = chosen.path();
+  choice.attempt = chosen.attempt();
   choice.late = chosen.file->handed->late;
   for (const StudentFile* header : chosen.layout.included) choice.late |= header->handed->late;
   choice.files = std::move(chosen.layout.files);

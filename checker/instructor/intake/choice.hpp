@@ -18,6 +18,7 @@ struct Choice {
   std::map<std::string, std::string> files;
   std::string main;
   std::string whole_text;  // the headers', and then the kernel's
+  std::string attempt;     // the one that the kernel is from
 };
 
 Choice choose_kernel(const Lab& lab, const Submission& submission);

@@ -34,6 +34,7 @@ class SubmissionBuilder {
 
   void add(const Owner& owner, const Entry& entry) {
     const std::string extension = extension_of(owner.file);
+    if (!owner.prefix.empty()) submission_.prefixes[owner.attempt] = owner.prefix;
     is_student_ |=
         !owner.loose || extension == ".cu" || extension == ".cpp" || is_archive_name(owner.file);
     if (entry.kind == Entry::Kind::Unreadable || !owner.file.empty())

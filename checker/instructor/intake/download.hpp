@@ -1,12 +1,16 @@
 // What the instructor downloaded, sorted by student.
 #pragma once
 
+#include <map>
+#include <string>
+#include <vector>
+
 #include "instructor/intake/owners.hpp"
 #include "support/files.hpp"
 
 namespace warplab {
 
-// For each student. docs/grading.md states them.
+// For each student. docs/platforms.md states them.
 namespace intake_limits {
 constexpr uint64_t kSourceBytes = 4 << 20;
 constexpr uint64_t kAllSourceBytes = 64 << 20;
@@ -30,7 +34,8 @@ struct Submission {
   std::string id;
   std::string name;
   std::vector<SubmittedFile> files;
-  std::vector<std::string> other_files;  // the first few
+  std::vector<std::string> other_files;         // the first few
+  std::map<std::string, std::string> prefixes;  // Owner::prefix, by attempt
 };
 
 struct Download {

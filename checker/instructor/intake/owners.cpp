@@ -35,26 +35,38 @@ std::string sortable(const std::string& number) {
 std::optional<Owner> by_platform(const std::string& name) {
   const auto pattern = [](const char* text) { return std::regex(text, std::regex::icase); };
   static const std::regex kMoodle =
-      pattern(R"((.*?)_(\d+)_assignsubmission_(?:file|onlinetext)_?(.*))");
+      pattern(R"((.*?)(?:_(\d+))?_assignsubmission_(?:file|onlinetext)_?(.*))");
   static const std::regex kBlackboard =
       pattern(R"((.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt))");
   static const std::regex kAnonymous = pattern(R"((LATE_)?anon_([a-z0-9]+)_(?:(\d+)_)?(.+))");
   static const std::regex kCanvas = pattern(R"((.*?)(_LATE)?_(\d+)_(\d+)_(.+))");
   static const std::regex kCanvasText = pattern(R"((.*?)(_LATE)?_(\d+)_((?:text|link)\.html))");
+  const auto before = [&](const std::string& file) {
+    return name.substr(0, name.size() - file.size() - 1);
+  };
+  // Moodle's default group has no number.
   if (const auto g = match(name, kMoodle); !g.empty())
-    return Owner{Platform::Moodle, g[2], g[1], g[3]};
+    return Owner{Platform::Moodle, g[2].empty() ? g[1] : g[2], g[1], g[3]};
   if (const auto g = match(name, kBlackboard); !g.empty())
-    return Owner{Platform::Blackboard, g[1], "", g[3], g[2]};
+    return Owner{Platform::Blackboard, g[1], "", g[3], g[2], false, false, g[1]};
   if (const auto g = match(name, kAnonymous); !g.empty())
-    return Owner{Platform::Canvas, g[2], "anonymous " + g[2], g[4], sortable(g[3]), !g[1].empty()};
+    return Owner{Platform::Canvas,
+                 g[2],
+                 "anonymous " + g[2],
+                 g[4],
+                 sortable(g[3]),
+                 !g[1].empty(),
+                 false,
+                 g[3].empty() ? "" : before(g[4])};
   if (const auto g = match(name, kCanvas); !g.empty())
-    return Owner{Platform::Canvas, g[3], g[1], g[5], sortable(g[4]), !g[2].empty()};
+    return Owner{Platform::Canvas, g[3],          g[1],  g[5],
+                 sortable(g[4]),   !g[2].empty(), false, before(g[5])};
   if (const auto g = match(name, kCanvasText); !g.empty())
     return Owner{Platform::Canvas, g[3], g[1], g[4], sortable(""), !g[2].empty()};
   return std::nullopt;
 }
 
-// "john.smith.cu.txt" is john.smith's.
+// "student.a.cu.txt" belongs to student.a.
 std::string stem_of(const std::string& name) {
   const std::string lower = lower_case(name);
   for (const char* inner : {".cu.", ".cuh.", ".cpp.", ".h.", ".hpp.", ".tar."}) {
@@ -112,7 +124,7 @@ bool Owners::is_receipt(const std::string& path) {
   return owner && owner->platform == Platform::Blackboard && owner->file.empty();
 }
 
-// It begins "Name: Ada Lovelace (alovelace)", in the course's language.
+// It begins "Name: Student A (studenta)", in the course's language.
 void Owners::read_receipt(const std::string& path, const std::string& text) {
   static const std::regex kFirstLine(R"([^:]*:\s*(.*?)\s*\(([^()]+)\)\s*)");
   const std::vector<std::string> groups = match(text.substr(0, text.find('\n')), kFirstLine);
@@ -154,7 +166,8 @@ Owner Owners::of(const std::string& path) const {
 }
 
 std::string without_resubmission_mark(const std::string& name) {
-  static const std::regex kMark(R"((?:-\d{1,2})+(?=\.|$))");
+  static const std::regex kMark(
+      R"((?:-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|-\d{1,2})+(?=\.|$))", std::regex::icase);
   return name.size() > kLongestName ? name : std::regex_replace(name, kMark, "");
 }
 

@@ -19,6 +19,8 @@ struct Owner {
   std::string attempt;  // a later one sorts later
   bool late = false;
   bool loose = false;  // a file by itself in a plain folder, which may be no student's at all
+  // From Canvas, "name_userid_fileid". From Blackboard, "assignment_user". Otherwise "".
+  std::string prefix;
 };
 
 class Owners {
@@ -45,7 +47,7 @@ class Owners {
   std::vector<Receipt> receipts_;
 };
 
-// The name that the student gave, from one to which Canvas has added "-1".
+// The name that the student gave. If a name is taken, Canvas adds "-1" to "-7", and then a UUID.
 std::string without_resubmission_mark(const std::string& name);
 
 }  // namespace warplab

@@ -34,6 +34,15 @@ std::string safe_file_name(std::string name) {
   return name.substr(0, kLongestPart);
 }
 
+// Browsers, Moodle and Blackboard rename a second "util.h" to "util (1).h" or "util(1).h".
+std::string without_copy_number(const std::string& name) {
+  const size_t open = name.rfind('(');
+  const size_t close = name.find_first_not_of("0123456789", open + 1);
+  if (open == std::string::npos || close == std::string::npos || name.compare(close, 2, ").") != 0)
+    return name;
+  return std::string(trim(name.substr(0, open))) + name.substr(close + 1);
+}
+
 bool can_be_written(const std::string& place, const Layout& layout) {
   const std::vector<std::string> parts = split(place, '/');
   const auto too_long = [](const std::string& part) { return part.size() > kLongestPart; };
@@ -79,14 +88,17 @@ const StudentFile* StudentFiles::find(const StudentFile& from, const std::string
   const auto rank = [&](const StudentFile& file) {
     const std::string& path = file.handed->path;
     return std::tuple(
-        path == exact, file.handed->attempt, ends_with(lower_case(path), lower_case(wanted)),
+        path == exact, file.handed->attempt, file.name == plain_file_name(wanted),
+        ends_with(lower_case(path), lower_case(wanted)),
         std::mismatch(path.begin(), path.end(), origin.begin(), origin.end()).first - path.begin());
   };
   const std::string name = plain_file_name(wanted);
   const std::string uploaded = name_of(name);
   const StudentFile* best = nullptr;
   for (const StudentFile& file : files_) {
-    if (file.is_course_header || (file.name != name && file.name != uploaded)) continue;
+    const bool has_name =
+        file.name == name || file.name == uploaded || without_copy_number(file.name) == name;
+    if (file.is_course_header || !has_name) continue;
     if (best == nullptr || rank(file) > rank(*best)) best = &file;
   }
   return best;

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <set>
 
-#include "instructor/grading/roster.hpp"
+#include "instructor/grading/sheet.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -65,7 +65,7 @@ StudentKeys::StudentKeys(const std::vector<LabResults>& gradings)
 std::string StudentKeys::key_of(const LabResult& student) const {
   const std::string letters = letters_of(student.name);
   const MatchBy match_by = is_moodle_ ? match_by_.at(letters) : MatchBy::Id;
-  if (match_by == MatchBy::Id) return "id " + Roster::key_of(student.id);
+  if (match_by == MatchBy::Id) return "id " + warplab::key_of(student.id);
   return match_by == MatchBy::Name ? "name " + letters : "email " + lower_case(student.email);
 }
 

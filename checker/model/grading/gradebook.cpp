@@ -20,7 +20,7 @@ std::string Grade::file_name() const {
 
 size_t Gradebook::ungraded() const {
   return std::count_if(grades.begin(), grades.end(),
-                       [](const Grade& grade) { return !grade.score; });
+                       [](const Grade& grade) { return grade.needs_attention(); });
 }
 
 }  // namespace warplab

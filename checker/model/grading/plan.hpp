@@ -1,6 +1,11 @@
 // The values that grading passes from one process to another, and from one run to the next.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "model/grading/rubric.hpp"
 
 namespace warplab {
@@ -12,16 +17,26 @@ struct PlannedSubmission {
   std::string name;
   std::string platform;
   std::string submitted_file;
-  bool late = false;
+  bool late = false;  // Canvas marked it so
   std::vector<std::string> notes;
   std::string problem;  // why there is nothing to grade
   std::string key;      // of its job. It changes with anything that could change the check
   std::string main;     // the kernel, among the job's sources
   std::string fingerprint;
-  std::string equals;  // the course's own file that it is but for names, if any
+  std::string equals;        // the course's own file with the same fingerprint, if any
+  bool is_starter = false;   // stricter than `equals`, since it can cost points
+  std::string prefix;        // what the platform put before the file's name
+  std::string submitted_at;  // these two are ISO 8601 times, or "" if the download has none
+  std::string due_at;
 };
 
-// All that the reports need besides the records.
+// A copy of one of the instructor's files, as UTF-8.
+struct SavedFile {
+  std::string path;
+  std::string text;
+};
+
+// All that the reports need besides the records, and all that the next run remembers.
 struct Plan {
   std::string lab;
   Scoring scoring;  // with its basis settled
@@ -31,6 +46,32 @@ struct Plan {
   std::vector<std::string> strays;
   std::string roster;  // the sheet's text, if there is one
   std::string column;
+
+  std::optional<Rubric> rubric;  // as it was written. Release 5d0c7e7 did not save it
+  SavedFile rubric_file;
+  std::optional<uint64_t> seed_option;
+  std::string roster_path;
+  std::vector<SavedFile> adjustments;  // oldest first
+  std::vector<std::string> past;
+
+  // These hold for one run only.
+  bool roster_is_remembered = false;
+  bool overwrite = false;
+  bool compares_submissions = true;
+};
+
+struct WrittenCell {
+  std::string student;  // the key of their id
+  std::string value;
+  // Whether the export's own value was empty or ours, and so may be replaced again.
+  bool owns_exported_cell = false;
+};
+
+// What we last put in the roster's column. Any other grade there was entered by someone else.
+struct WrittenCells {
+  std::string heading;
+  std::string roster_hash;  // of the export that they were written into
+  std::vector<WrittenCell> cells;
 };
 
 // One submission's check.
@@ -55,9 +96,16 @@ struct RecordedTarget {
   std::string name;
   bool met = false;
   double value = -1;  // if it was not counted
+  std::string id;
 };
 
-// What a job found. It has no points in it, so a new rubric needs no new check.
+struct RecordedGroup {
+  std::string name;
+  int cases = 0;
+  int passed = 0;
+};
+
+// What a job found. It has no points in it, so new weights need no new check.
 struct Record {
   std::string failure;  // ours or the machine's. Then there is nothing else, and it is tried again
   std::string verdict;
@@ -75,6 +123,7 @@ struct Record {
   std::string cause;  // the costliest
   std::string text;   // the report, for the student
   std::string html;
+  std::vector<RecordedGroup> groups;  // the lab's groups of cases, if every case was run
 };
 
 }  // namespace warplab

@@ -6,10 +6,15 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "judge/results/speed.hpp"
 #include "model/lab/catalog.hpp"
 #include "report/grades/class_text.hpp"
+#include "report/grades/notice_words.hpp"
+#include "report/grades/score_words.hpp"
 #include "report/html/templates.hpp"
 #include "support/text.hpp"
 
@@ -32,22 +37,66 @@ Field most_common_first(const std::map<std::string, int>& tally) {
   return counts_chart(counts);
 }
 
-// All that any table of the page says about one submission.
-Fields grade_fields(const Grade& grade) {
-  const PlannedSubmission& submission = grade.submission;
-  return {{"who", who_words(submission.id, submission.name)},
-          {"page", grade.file_name()},
-          {"verdict", grade.verdict},
-          {"score", grade.score ? points_text(*grade.score) : ""},
-          {"file", submission.submitted_file},
-          {"late", submission.late},
-          {"problem", grade.problem},
-          {"flags", join(flag_words(grade), " ")}};
+// A row of one of the page's tables: a link to the student's feedback, and the given cells.
+Fields student_row(const Grade& grade, Fields cells) {
+  cells.insert({{"who", who_words(grade.submission.id, grade.submission.name)},
+                {"page", grade.file_name()}});
+  return cells;
+}
+
+// Each row is rendered on its own, since the templates' values take far more memory than their
+// text.
+std::string everyone_rows(const Gradebook& book) {
+  std::string rows;
+  for (const Grade& grade : book.grades) {
+    rows += render("class_row.html",
+                   student_row(grade, {{"verdict", grade.verdict},
+                                       {"score", grade.score ? points_text(*grade.score) : ""},
+                                       {"excused", grade.standing.excused},
+                                       {"file", grade.submission.submitted_file},
+                                       {"late", unless_empty(lateness_words(grade.lateness))}}));
+  }
+  return rows;
+}
+
+Field upload_fields(const Gradebook& book) {
+  if (book.column.empty()) return false;
+  std::map<std::string, FieldList> lists;
+  for (const UploadCell& cell : book.cells) {
+    if (cell.action == UploadCell::Action::Same) continue;
+    const char* list = cell.action == UploadCell::Action::Enter ? "filled"
+                       : cell.changes()                         ? "replaced"
+                                                                : "kept";
+    lists[list].emplace_back(who_words(cell.id, cell.name) + ": " + cell_words(cell));
+  }
+  return Fields{{"column", book.column},
+                {"changes", counted(lists["filled"].size() + lists["replaced"].size(), "cell")},
+                {"filled", unless_empty(lists["filled"])},
+                {"replaced", unless_empty(lists["replaced"])},
+                {"kept", unless_empty(lists["kept"])}};
+}
+
+Field similar_pairs(const Gradebook& book) {
+  constexpr size_t kMostPairs = 10;
+  const auto who = [&](const std::string& id) {
+    const auto grade = std::find_if(book.grades.begin(), book.grades.end(),
+                                    [&](const Grade& one) { return one.submission.id == id; });
+    return grade == book.grades.end() ? id : who_words(id, grade->submission.name);
+  };
+  FieldList rows;
+  for (const SimilarPair& pair : book.similarity.pairs) {
+    if (rows.size() == kMostPairs) break;
+    rows.emplace_back(Fields{{"a", who(pair.a)},
+                             {"b", who(pair.b)},
+                             {"share", fmt::format("{:.0f}", 100 * pair.share)}});
+  }
+  return unless_empty(rows);
 }
 
 Field students_table(const std::vector<Student>& students) {
   return unless_empty(field_list(students, [](const Student& student) {
-    return Fields{{"id", student.id}, {"name", student.name}};
+    return Fields{
+        {"id", student.id}, {"name", student.name}, {"excused", student.standing.excused}};
   }));
 }
 
@@ -59,7 +108,7 @@ Field score_distribution(const Gradebook& book) {
   for (int i = kBands - 1; i >= 0; --i)
     counts.emplace_back(points_text(band * i) + " to " + points_text(band * (i + 1)), 0);
   for (const Grade& grade : book.grades) {
-    if (!grade.score) continue;
+    if (!grade.score || grade.standing.excused) continue;
     scores.push_back(*grade.score);
     ++counts[kBands - std::clamp(static_cast<int>(*grade.score / band + 1e-9), 0, kBands)].second;
   }
@@ -77,7 +126,7 @@ Fields common_mistakes(const Gradebook& book) {
   std::map<std::string, int> missed;
   std::map<std::string, int> causes;
   for (const Grade& grade : book.grades) {
-    if (!grade.score) continue;
+    if (!grade.score || grade.verdict == kManual) continue;
     std::set<std::string> kinds;
     for (const RecordedFinding& finding : grade.record.findings) kinds.insert(finding.kind);
     if (kinds.empty() && grade.verdict != "correct") kinds.insert(grade.verdict);
@@ -110,11 +159,10 @@ Field leaderboard(const Gradebook& book) {
     const bool tied =
         i > 0 && record.speedup_vs_reference == ranked[i - 1]->record.speedup_vs_reference;
     if (!tied) place = i + 1;
-    Fields row = grade_fields(*ranked[i]);
-    row.insert({{"place", std::to_string(place)},
-                {"time", duration_text(record.time_us)},
-                {"speedup", fmt::format("{:.2f}", record.speedup_vs_reference)}});
-    rows.emplace_back(row);
+    rows.emplace_back(
+        student_row(*ranked[i], {{"place", std::to_string(place)},
+                                 {"time", duration_text(record.time_us)},
+                                 {"speedup", fmt::format("{:.2f}", record.speedup_vs_reference)}}));
   }
   return unless_empty(rows);
 }
@@ -124,10 +172,17 @@ Field leaderboard(const Gradebook& book) {
 std::string class_html(const Gradebook& book) {
   FieldList ungraded;
   FieldList flagged;
+  FieldList adjusted;
   for (const Grade& grade : book.grades) {
-    if (!grade.score) ungraded.emplace_back(grade_fields(grade));
-    if (!flag_words(grade).empty()) flagged.emplace_back(grade_fields(grade));
+    if (grade.needs_attention())
+      ungraded.emplace_back(student_row(grade, {{"problem", grade.problem}}));
+    if (const std::string flags = join(flag_words(grade), " "); !flags.empty())
+      flagged.emplace_back(student_row(grade, {{"flags", flags}}));
+    if (!grade.adjustment.is_empty() || !grade.partner.empty())
+      adjusted.emplace_back(
+          student_row(grade, {{"what", adjustment_words(grade)}, {"note", grade.adjustment.note}}));
   }
+  const auto notice = [](const Notice& one) { return notice_words(one, one.subjects.size()); };
   Fields fields{{"lab", book.plan.lab},
                 {"submissions", counted(book.grades.size(), "submission")},
                 {"basis", basis_words(book.plan.scoring.basis)},
@@ -139,7 +194,11 @@ std::string class_html(const Gradebook& book) {
                 {"scores", score_distribution(book)},
                 {"leaderboard", leaderboard(book)},
                 {"flagged", unless_empty(flagged)},
-                {"everyone", field_list(book.grades, grade_fields)}};
+                {"adjusted", unless_empty(adjusted)},
+                {"notices", unless_empty(field_list(book.notices, notice))},
+                {"upload", upload_fields(book)},
+                {"similar", similar_pairs(book)},
+                {"everyone", everyone_rows(book)}};
   fields.merge(common_mistakes(book));
   return render_page(book.plan.lab + ": the class", render("class.html", std::move(fields)));
 }
@@ -151,19 +210,22 @@ std::string feedback_html(const Grade& grade, const Plan& plan) {
                   {"earned", points_text(part.earned)},
                   {"possible", part.possible > 0 ? points_text(part.possible) : ""}};
   };
-  const Fields fields{
-      {"lab", plan.lab},
-      {"short_lab", short_name(plan.lab)},
-      {"score", score_words(grade, plan)},
-      {"who", who_words(submission.id, submission.name)},
-      {"file", unless_empty(submission.submitted_file)},
-      {"ungraded", !grade.score},
-      {"our_failure", !grade.record.failure.empty()},
-      {"problem", grade.problem},
-      {"notes", field_list(submission.notes)},
-      {"parts", unless_empty(field_list(grade.parts, part_fields))},
-      {"seed", unless_empty(plan.show_seed && grade.score ? std::to_string(plan.seed) : "")},
-      {"result", grade.record.html}};
+  const Fields fields{{"lab", plan.lab},
+                      {"short_lab", short_name(plan.lab)},
+                      {"score", score_words(grade, plan)},
+                      {"who", who_words(submission.id, submission.name)},
+                      {"file", unless_empty(submission.submitted_file)},
+                      {"ungraded", grade.needs_attention()},
+                      {"our_failure", !grade.record.failure.empty()},
+                      {"problem", grade.problem},
+                      {"remarks", field_list(remark_words(grade, plan))},
+                      {"total", grade.score ? points_text(*grade.score) : ""},
+                      {"out_of", points_text(plan.scoring.out_of)},
+                      {"parts", unless_empty(field_list(grade.parts, part_fields))},
+                      {"seed", unless_empty(plan.show_seed && !grade.record.verdict.empty()
+                                                ? std::to_string(plan.seed)
+                                                : "")},
+                      {"result", grade.record.html}};
   return render_page(plan.lab + ": " + submission.name, render("feedback.html", fields));
 }
 

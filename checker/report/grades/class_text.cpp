@@ -1,27 +1,13 @@
 #include "report/grades/class_text.hpp"
 
 #include <fmt/format.h>
-#include <map>
+#include <string>
+#include <vector>
 
+#include "report/grades/score_words.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
-namespace {
-
-std::string section_text(const std::string& heading, const std::vector<std::string>& lines) {
-  if (lines.empty()) return "";
-  return fmt::format("\n{} ({}):\n{}", heading, lines.size(),
-                     quoted_lines(join(lines, "\n"), 2, 20));
-}
-
-std::vector<std::string> names_of(const std::vector<Student>& students) {
-  std::vector<std::string> names;
-  names.reserve(students.size());
-  for (const Student& student : students) names.push_back(who_words(student.id, student.name));
-  return names;
-}
-
-}  // namespace
 
 std::string who_words(const std::string& id, const std::string& name) {
   return replace_all(name.empty() || name == id ? id : fmt::format("{} ({})", name, id), "\n", " ");
@@ -66,47 +52,51 @@ std::string source_of(const PlannedSubmission& submission) {
              : fmt::format("work/sources/{}/{}", submission.key, submission.main);
 }
 
-std::string progress_text(const Grade& grade, const Plan& plan, size_t done, size_t all,
-                          const Style& style) {
-  const std::string words = score_words(grade, plan);
-  return fmt::format("[{:>{}}/{}] {}   {}\n", done, std::to_string(all).size(), all,
-                     printable(who_words(grade.submission.id, grade.submission.name)),
-                     grade.verdict == "correct" ? style.good(words) : style.bad(words));
+std::vector<std::string> remark_words(const Grade& grade, const Plan& plan) {
+  std::vector<std::string> remarks;
+  const Adjustment& adjustment = grade.adjustment;
+  if (!adjustment.note.empty())
+    remarks.push_back("A note from your instructor: " + adjustment.note);
+  if (grade.standing.excused) {
+    remarks.emplace_back("You are excused from this lab, so the score here does not count.");
+  } else if (!grade.standing.kept_cell.empty() && grade.score) {
+    remarks.emplace_back(
+        "Your instructor has entered a grade by hand, which counts instead of the score here.");
+  }
+  if (!grade.partner.empty())
+    remarks.emplace_back("You share this submission with your partner, who handed it in.");
+  if (!grade.group.empty()) remarks.push_back("This is the submission of " + grade.group + ".");
+  if (!adjustment.due.empty())
+    remarks.push_back("You have an extension to " + adjustment.due + ".");
+  if (adjustment.late && !adjustment.late->is_late())
+    remarks.emplace_back("You have an extension, so this does not count as late.");
+  const int grace_days = plan.scoring.late.grace_days;
+  if (grade.lateness.days > 0 && grace_days > 0)
+    remarks.push_back(fmt::format("It was handed in {}, and the course allows {} for free.",
+                                  lateness_words(grade.lateness),
+                                  counted(grace_days, "grace day")));
+  remarks.insert(remarks.end(), grade.submission.notes.begin(), grade.submission.notes.end());
+  return remarks;
 }
 
-std::string gradebook_text(const Gradebook& book, const fs::path& out, const Style& style) {
-  std::map<std::string, int> verdicts;
-  std::map<std::string, std::vector<std::string>>
-      ungraded;  // by reason, as a broken machine gives one to all
-  size_t flagged = 0;
-  for (const Grade& grade : book.grades) {
-    ++verdicts[grade.verdict];
-    flagged += flag_words(grade).empty() ? 0 : 1;
-    if (!grade.score)
-      ungraded[grade.problem].push_back(who_words(grade.submission.id, grade.submission.name));
-  }
-  std::vector<std::string> counts;
-  counts.reserve(verdicts.size());
-  for (const auto& [verdict, count] : verdicts)
-    counts.push_back(fmt::format("{} {}", count, verdict));
-  std::string text = fmt::format("\n{}   {}: {}\n", style.bold(book.plan.lab),
-                                 counted(book.grades.size(), "submission"), join(counts, ", "));
-  for (const auto& [problem, who] : ungraded) {
-    text += fmt::format(
-        "\nUngraded: {}\n{}",
-        who.size() <= 3 ? printable(join(who, "; ")) : counted(who.size(), "submission"),
-        quoted_lines(problem, 2, 12));
-  }
-  text += section_text("No submission", names_of(book.missing)) +
-          section_text("Not on the roster", names_of(book.not_enrolled)) +
-          section_text("Files that belong to no student", book.plan.strays);
-  const auto file = [&](const char* name) { return printable(display_path(out / name)); };
-  text += fmt::format("\nThe class page is {}{}.\n", file("class.html"),
-                      flagged > 0 ? fmt::format(", which flags {} for a look", flagged) : "");
-  if (!book.column.empty())
-    text += fmt::format("The sheet to upload is {}, with the grades in \"{}\".\n",
-                        file("upload.csv"), printable(book.column));
-  return text;
+std::string adjustment_words(const Grade& grade) {
+  const Adjustment& adjustment = grade.adjustment;
+  std::vector<std::string> words;
+  if (!grade.partner.empty()) words.push_back("same as " + grade.partner);
+  if (adjustment.excused) words.emplace_back("excused");
+  if (adjustment.score) words.push_back("score " + points_text(*adjustment.score));
+  if (adjustment.add) words.push_back("add " + points_text(*adjustment.add));
+  if (adjustment.late)
+    words.push_back(adjustment.late->is_late() ? lateness_words(*adjustment.late) : "not late");
+  if (!adjustment.due.empty()) words.push_back("due " + adjustment.due);
+  return join(words, ", ");
+}
+
+std::string cell_words(const UploadCell& cell) {
+  if (cell.changes())
+    return fmt::format("{} → {}", cell.before.empty() ? "empty" : cell.before, cell.ours);
+  if (cell.action != UploadCell::Action::Keep) return cell.before;
+  return fmt::format("{} stays, where the grading gives {}", cell.before, cell.ours);
 }
 
 }  // namespace warplab

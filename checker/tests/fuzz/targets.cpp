@@ -2,7 +2,8 @@
 
 #include <stdexcept>
 
-#include "instructor/grading/roster.hpp"
+#include "instructor/grading/lateness.hpp"
+#include "instructor/grading/upload.hpp"
 #include "instructor/intake/entries.hpp"
 #include "instructor/intake/owners.hpp"
 #include "judge/compile/tokens.hpp"
@@ -58,14 +59,17 @@ void read_names(const std::string& bytes) {
 
 void read_roster(const std::string& bytes) {
   try {
-    const Roster roster(bytes, "", bytes.size() % 4 == 0 ? "lab" : "", "01-naive-sobel");
-    std::map<std::string, double> shares;
-    for (const Student& student : roster.students()) shares[Roster::key_of(student.id)] = 0.5;
-    const Table table = roster.filled(shares, 100);
-    const std::string text = csv_text(table);
+    const Roster roster(decode_text(bytes), "", bytes.size() % 4 == 0 ? "lab" : "",
+                        "01-naive-sobel");
+    Upload upload(roster, Plan(), {});
+    for (const RosterEntry& entry : roster.entries()) {
+      upload.enter(entry, 50, false);
+      lateness_of({}, &entry, {}, {});
+    }
+    const std::string text = upload.text();
+    const Table table = parse_csv(text, ',');
     ensure(valid_utf8(text) == text, "the sheet is not UTF-8");
-    for (const Row& row : parse_csv(text, ','))
-      ensure(row.size() == table[0].size(), "a cell has moved");
+    for (const Row& row : table) ensure(row.size() == table[0].size(), "a cell has moved");
   } catch (const Error&) {
     return;
   }
