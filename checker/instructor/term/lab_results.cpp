@@ -11,7 +11,7 @@ constexpr int kResultsFormat = 1;
 
 // Gradings of earlier releases lack some of the fields.
 template <class T>
-T field_or(const Json& entry, const char* name, T otherwise) {
+T field_or(const Json& entry, const char* name, const T& otherwise) {
   const auto found = entry.find(name);
   return found == entry.end() || found->is_null() ? otherwise : found->get<T>();
 }

@@ -33,6 +33,10 @@ std::string term_cell(const TermScore& score) {
   return score.status == TermStatus::Excused ? "EX" : term_status_name(score.status);
 }
 
+std::string term_total_cell(const TermStudent& student) {
+  return student.total ? points_text(*student.total) : "";
+}
+
 // The names of the labs in which the student's score passes the test.
 template <class Test>
 std::string term_labs_where(const Term& term, const TermStudent& student, Test test) {
@@ -153,7 +157,7 @@ std::string term_csv(const Term& term) {
     Row& row = table.emplace_back(Row{printable(student.id), printable(student.name)});
     if (has_email) row.push_back(printable(student.email));
     for (const TermScore& score : student.scores) row.push_back(term_cell(score));
-    row.push_back(student.total ? points_text(*student.total) : "");
+    row.push_back(term_total_cell(student));
     row.push_back(term_labs_where(term, student, [](const TermScore& one) { return one.dropped; }));
     row.push_back(term_notes(term, student));
   }
@@ -174,7 +178,7 @@ std::string term_html(const Term& term) {
   for (const TermStudent& student : term.students) {
     rows += render("term_row.html", {{"who", printable(who_words(student.id, student.name))},
                                      {"scores", field_list(student.scores, cell)},
-                                     {"total", student.total ? points_text(*student.total) : ""},
+                                     {"total", term_total_cell(student)},
                                      {"notes", term_notes(term, student)}});
   }
   const std::vector<double> totals = term_totals(term);
