@@ -43,8 +43,8 @@ Toolchain find_toolchain() {
     }
   }
   throw Error(
-      "this warplab was built for CUDA {0}, and finds no toolkit of that version. Install CUDA "
-      "{0}, and put its nvcc on the PATH or its folder in CUDA_HOME",
+      "this warplab was built for CUDA {0}, but no CUDA toolkit of that version was found. Install "
+      "CUDA {0}. Then add its nvcc to the PATH, or set CUDA_HOME to its folder",
       config::kCudaMajor);
 }
 

@@ -41,6 +41,8 @@ TEST_CASE("wrong usage exits 2 and names the cause") {
       {{"check", "1", "--on", "cpu"}, "cpu"},
       {{"check", "1", "--seed", "-3"}, "whole number"},
       {{"check", "all", "--file", "a.cu"}, "one lab"},
+      {{"check", "all", "--case", "1"}, "one lab"},
+      {{"check", "1", "--case", "99"}, "there is no case 99"},
       {{"chekc", "1"}, "chekc"}};
   for (const auto& usage : usages) {
     const ProcessResult finished = course.lab(usage.first);

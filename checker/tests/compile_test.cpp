@@ -1,4 +1,5 @@
 #include "judge/compile/module.hpp"
+#include "report/words/compiler_words.hpp"
 #include "report/words/problem_words.hpp"
 #include "tests/helpers.hpp"
 
@@ -51,6 +52,41 @@ TEST_CASE("the cache follows headers and survives damage, and a file's name stay
   CHECK_CONTAINS(read_file(ptx()), "1111");
   write_file(folder / "helper.h", "#define VALUE 222\n");
   CHECK_CONTAINS(read_file(ptx()), "1222");
+}
+
+LONG_TEST_CASE("common compiler errors are explained, and the advice makes the file compile") {
+  struct Mistake {
+    std::string code;
+    std::string advice;
+    Changes fix;
+  };
+  const std::vector<Mistake> mistakes{
+      {"__global__ void big(float* x) { __shared__ float t[16384]; t[threadIdx.x] = *x; "
+       "__syncthreads(); *x = t[int(x[1])]; }",
+       "`big` declares 65536 bytes of shared memory, but the limit for the __shared__ arrays of "
+       "one block is 49152",
+       {{"__shared__ float t[16384]", "extern __shared__ float t[]"}}},
+      {"__constant__ float table[20000]; __global__ void k(float* x) { *x = table[threadIdx.x]; }",
+       "take 80000 bytes together, but constant memory holds only 65536",
+       {{"__constant__", "__device__"}}},
+      {"struct Big { float v[10000]; }; __global__ void k(Big big) {}",
+       "parameters take 40000 bytes",
+       {{"Big big", "Big* big"}}},
+      {"float twice(float x) { return 2 * x; } __global__ void k(float* x) { *x = twice(*x); }",
+       "`twice` is compiled only for the CPU",
+       {{"float twice", "__device__ float twice"}}},
+      {"#include <algorithm>\n__global__ void k(int* x) { *x = std::max(*x, 1); }",
+       "without std::",
+       {{"std::", ""}}}};
+  for (const Mistake& mistake : mistakes) {
+    const fs::path file = scratch_file("mistake.cu", mistake.code + "\nint main() {}\n");
+    const std::vector<std::string> advice =
+        compiler_advice(run_program(captured(file)).diagnostics.output);
+    REQUIRE_MESSAGE(advice.size() == 1, mistake.code);
+    CHECK_CONTAINS(advice[0], mistake.advice);
+    CHECK(run_program(captured(scratch_file("fixed.cu", edited(file, mistake.fix)))).verdict ==
+          Verdict::Correct);
+  }
 }
 
 }  // namespace warplab::testing

@@ -62,6 +62,10 @@ LONG_TEST_CASE("each mistake with scopes, indices and fragments gets the advice 
   check_pairs("kernel_pairs.cu");
 }
 
+TEST_CASE("each mistake with a barrier gets advice that fixes it") {
+  check_pairs("barrier_pairs.cu");
+}
+
 LONG_TEST_CASE("each program of the course gets what its marks ask for, and its twin does not") {
   const std::vector<fs::path> files = files_in(program_file("mistakes/course"), ".cu");
   std::vector<std::string> reports(files.size());

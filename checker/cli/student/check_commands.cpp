@@ -1,10 +1,14 @@
 // The commands that run kernels.
+#include <algorithm>
+#include <functional>
+#include <optional>
 #include <random>
 
 #include "cli/student/checking.hpp"
 #include "cli/student/commands.hpp"
 #include "cli/student/output.hpp"
 #include "course/student/hints.hpp"
+#include "course/student/history.hpp"
 #include "course/student/progress.hpp"
 #include "course/student/watch.hpp"
 #include "course/student/workspace.hpp"
@@ -15,6 +19,7 @@
 #include "judge/timing/calibrate.hpp"
 #include "report/json/json.hpp"
 #include "report/text/course_text.hpp"
+#include "report/text/speed_text.hpp"
 #include "report/text/terminal.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
@@ -23,8 +28,33 @@ namespace warplab {
 namespace {
 
 // Short enough to type.
-uint64_t seed_for(const Options& options) {
+uint64_t given_or_new_seed(const Options& options) {
   return options.seed ? *options.seed : std::random_device()() % 1'000'000;
+}
+
+std::optional<uint64_t> seed_to_reuse(const Lab& lab, const Options& options) {
+  if (options.seed) return std::nullopt;
+  try {
+    return kept_seed(lab, current_file(lab, options.file));
+  } catch (const Error&) {
+    return std::nullopt;  // the check goes on, and says what is wrong when it records its own seed
+  }
+}
+
+// A check stands even if its history cannot be kept.
+void update_history(CheckResult& result, const std::function<void()>& update) {
+  try {
+    update();
+  } catch (const Error& error) {
+    result.notes.emplace_back(note::NoHistory{error.what()});
+  }
+}
+
+// `hint` and `explain` check too, but they leave the previous check as it is.
+CheckResult check_and_compare(const Lab& lab, const Options& options, const CheckOptions& how) {
+  CheckResult result = check_one(lab, options, how);
+  update_history(result, [&] { result.since_previous = compare_with_previous(lab, result); });
+  return result;
 }
 
 // The one that was named, or else the first that is started and unfinished, or just unfinished.
@@ -35,15 +65,19 @@ const Lab& current_lab(const Options& options) {
     if (status.started && !status.complete) return find_lab(status.lab);
   }
   const LabStatus* next = first_unfinished(statuses);
-  if (next == nullptr) throw Error("every lab is complete. Name the one that you mean");
+  if (next == nullptr) throw Error("every lab is complete. Name the lab that you want");
   return find_lab(next->lab);
 }
 
 }  // namespace
 
+uint64_t seed_for(const Lab& lab, const Options& options) {
+  return seed_to_reuse(lab, options).value_or(given_or_new_seed(options));
+}
+
 CheckOptions check_options(const Options& options) {
   CheckOptions how;
-  how.seed = seed_for(options);
+  how.seed = given_or_new_seed(options);
   if (!options.on.empty()) how.backend = options.on == "gpu" ? Backend::Gpu : Backend::Simulator;
   how.timed = !options.untimed;
   how.thorough = options.thorough;
@@ -57,9 +91,13 @@ CheckResult check_one(const Lab& lab, const Options& options, CheckOptions how) 
 
   how.progress = [&](const std::string& work) { status.show(lab.name + ": " + work); };
   const fs::path file = current_file(lab, options.file);
+  const std::optional<uint64_t> kept = seed_to_reuse(lab, options);
+  how.seed = kept.value_or(how.seed);
   CheckResult result = check(lab, load_source(file), how);
+  if (kept && result.failed_cases() > 0) result.notes.emplace_back(note::Simple::SeedIsKept);
+  update_history(result, [&] { remember_seed(lab, result); });
   try {
-    if (!how.explain_wrong && !how.only_case) record_check(lab, result);
+    if (!how.explain_wrong) record_check(lab, result);
   } catch (const Error& error) {
     result.notes.emplace_back(note::NotRecorded{error.what()});
   }
@@ -71,13 +109,15 @@ CheckResult check_one(const Lab& lab, const Options& options, CheckOptions how) 
 
 int check_command(const Options& options) {
   const bool all = options.lab == "all";
-  if (all && !options.file.empty()) throw Error("--file goes with one lab, not with \"all\"");
+  if (all && (!options.file.empty() || options.case_number))
+    throw Error("{} works with only one lab, and not with \"all\"",
+                options.case_number ? "--case" : "--file");
   const Output output(options.json);
   const CheckOptions how = check_options(options);
   std::vector<CheckResult> results;
   int exit_code = 0;
   for (const Lab* lab : find_labs(options.lab)) {
-    results.push_back(check_one(*lab, options, how));
+    results.push_back(check_and_compare(*lab, options, how));
     output.text(check_text(results.back(), output.style()) + (all ? "\n" : ""));
     exit_code = std::max(exit_code, exit_code_of(results.back().verdict));
   }
@@ -106,15 +146,16 @@ int watch_command(const Options& options) {
   for (Watcher watcher(file);; watcher.wait_for_change()) {
     std::string text;
     try {
-      const CheckResult result = check_one(lab, options, check_options(options));
+      const CheckResult result = check_and_compare(lab, options, check_options(options));
       text = check_text(result, output.style());
       output.json(check_json(result));
     } catch (const Error& error) {
       text = "lab: " + printable(error.what()) + "\n";
     }
-    output.text(fmt::format("{}{}\nWatching {}. Save it to check again; Ctrl-C stops.\n",
-                            StatusLine::is_terminal(stdout) ? "\x1b[H\x1b[2J" : "", text,
-                            printable(display_path(file))));
+    output.text(
+        fmt::format("{}{}\nWatching {}. Save it to check it again, or press Ctrl-C to stop.\n",
+                    StatusLine::is_terminal(stdout) ? "\x1b[H\x1b[2J" : "", text,
+                    printable(display_path(file))));
   }
 }
 
@@ -153,7 +194,7 @@ int bench_command(const Options& options) {
     {
       const StatusLine status;
       const auto progress = [&](const std::string& work) { status.show(lab->name + ": " + work); };
-      results.push_back(bench(*lab, seed_for(options), progress));
+      results.push_back(bench(*lab, given_or_new_seed(options), progress));
     }
     output.text(bench_text(results.back(), output.style()));
   }

@@ -8,7 +8,11 @@ namespace warplab {
 
 CheckOptions check_options(const Options& options);
 
-// Checks the file that the options name, or else the student's, and records the progress.
+// --seed, or else the seed of an earlier check that failed, or else a new one.
+uint64_t seed_for(const Lab& lab, const Options& options);
+
+// Checks the file that the options name, or else the student's, with that seed. It records the
+// progress, and keeps the seed if the check fails.
 CheckResult check_one(const Lab& lab, const Options& options, CheckOptions how);
 
 }  // namespace warplab

@@ -68,9 +68,9 @@ int doctor_command(const Options& options) {
 
 int init_command(const Options& options) {
   make_workspace(options.out);
-  Output("").text(
-      fmt::format("The labs are in {}. Go there, read README.md, and run: warplab start 0\n",
-                  printable(options.out)));
+  Output("").text(fmt::format(
+      "The labs are now in {}. Go to that folder, read README.md, and then run: warplab start 0\n",
+      printable(options.out)));
   return 0;
 }
 

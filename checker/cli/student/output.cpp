@@ -23,7 +23,10 @@ void refuse_source_code(const char* flag, const std::string& path) {
   const fs::path extension = fs::path(path).extension();
   for (const char* source : {".cu", ".cuh", ".cpp", ".hpp", ".cc", ".c", ".h"}) {
     if (extension == source)
-      throw Error("{} names the file to write, and {} looks like source code", flag, path);
+      throw Error(
+          "{} names a file to write, but {} looks like source code, so it was not overwritten. "
+          "Choose another name",
+          flag, path);
   }
 }
 

@@ -39,8 +39,10 @@ void copy_course_file(const fs::path& from, const fs::path& to) {
 
 void require_empty(const fs::path& folder) {
   if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder)))
-    throw Error("{} is there already, and was left as it is. Give a new or empty folder",
-                folder.string());
+    throw Error(
+        "{} is there already and is not an empty folder, so nothing was changed. Name a new or "
+        "empty folder",
+        folder.string());
 }
 
 }  // namespace warplab

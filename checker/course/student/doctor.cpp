@@ -41,8 +41,8 @@ std::string gpu() {
 }
 
 std::string sandbox(const std::string& why_not) {
-  if (!why_not.empty()) throw Error("{}. Only `grade` needs it", why_not);
-  return "bubblewrap works, for `grade`";
+  if (!why_not.empty()) throw Error("{}. Only instructors need the sandbox, for `grade`", why_not);
+  return "bubblewrap works, so `grade` can run submissions safely";
 }
 
 std::string trial_check() {
@@ -51,8 +51,9 @@ std::string trial_check() {
   options.timed = false;
   const CheckResult result = check(lab, load_source(starter_file(lab)), options);
   if (result.verdict != Verdict::Correct) {
-    throw Error("the starter of {} is judged \"{}\". {}{}", lab.name, name_of(result.verdict),
-                problem_words(result.problem), diagnostics_words(result.diagnostics));
+    throw Error("the starter of {} should be correct, but its verdict is \"{}\". {}{}", lab.name,
+                name_of(result.verdict), problem_words(result.problem),
+                diagnostics_words(result.diagnostics));
   }
   return fmt::format("the starter of {} passes on the {}", lab.name, result.device_name);
 }

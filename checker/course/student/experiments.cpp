@@ -51,9 +51,10 @@ std::vector<Experiment> find_experiments(const std::string& word) {
         word == short_name(experiment.lab))
       found.push_back(experiment);
   }
-  if (names.empty()) throw Error("this edition has no experiments: they come with the solutions");
+  if (names.empty())
+    throw Error("this edition has no experiments, because they are part of the solutions");
   if (found.empty())
-    throw Error("there is no experiment \"{}\". They are: {}", word, join(names, ", "));
+    throw Error("there is no experiment \"{}\". The experiments are: {}", word, join(names, ", "));
   return found;
 }
 
@@ -63,8 +64,8 @@ std::string run_experiment(const Experiment& experiment, bool on_gpu) {
   options.capture = true;
   const RunResult result = run_program(options);
   if (result.verdict == Verdict::Correct) return result.printed;
-  throw Error("the experiment {} is judged \"{}\". `lab run {}` says why", experiment.name,
-              name_of(result.verdict), display_path(experiment.file));
+  throw Error("the experiment {} got the verdict \"{}\". To see why, run `lab run {}`",
+              experiment.name, name_of(result.verdict), display_path(experiment.file));
 }
 
 }  // namespace warplab

@@ -8,7 +8,7 @@
 namespace warplab {
 namespace {
 
-// A slip in the arithmetic shows only for some values, which a later launch may be the first to
+// A mistake in the arithmetic shows only for some values, which a later launch may be the first to
 // get.
 bool is_arithmetic(const ErrorPattern& pattern) {
   return pattern.kind == ErrorPattern::Kind::WrappedPast255 ||
@@ -29,7 +29,8 @@ std::vector<std::string> keys_for(const CheckResult& result) {
   }
   if (result.verdict != Verdict::Correct) return {name_of(result.verdict)};
   for (size_t i = 0; i < result.targets.size(); ++i) {
-    if (!result.targets[i].met()) return {"target " + std::to_string(i + 1), "target"};
+    const TargetResult& target = result.targets[i];
+    if (!target.met()) return {"target " + target.id, "target " + std::to_string(i + 1), "target"};
   }
   if (!result.is_fast_enough()) return {"not fast enough"};
   return result.meets_stretch_goal() ? std::vector<std::string>()

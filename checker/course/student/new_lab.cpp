@@ -40,7 +40,7 @@ std::string full_name(const std::string& wanted) {
   std::string name = numbered ? wanted : first_free_number() + "-" + words;
   for (const std::string& other : lab_names()) {
     if (lab_number(other) == lab_number(name) || other.substr(other.find('-') + 1) == words)
-      throw Error("there is a lab {} already. Choose another number or name", other);
+      throw Error("the lab {} already has that number or name. Choose another one", other);
   }
   return name;
 }

@@ -16,8 +16,10 @@ constexpr int kFormat = 1;
 fs::path progress_file() { return state_folder() / "progress.json"; }
 
 [[noreturn]] void report_damage() {
-  throw Error("{} is damaged. Delete it and check your labs again; your kernels are not in it",
-              display_path(progress_file()));
+  throw Error(
+      "{} is damaged. Delete it, and check your labs again. It holds only your progress, so no "
+      "kernel will be lost",
+      display_path(progress_file()));
 }
 
 Json load() {
@@ -25,7 +27,7 @@ Json load() {
   Json json = Json::parse(read_file(progress_file()), nullptr, false);
   if (!json.is_object() || !json["format"].is_number_integer()) report_damage();
   if (json["format"] > kFormat) {
-    throw Error("{} is from a later release of warplab. Update this one",
+    throw Error("{} was written by a later release of warplab. Update warplab to read it",
                 display_path(progress_file()));
   }
   if (!json["labs"].is_object()) report_damage();
@@ -78,7 +80,7 @@ int record_hint(const Lab& lab, const std::string& topic) {
 }
 
 void record_check(const Lab& lab, const CheckResult& result) {
-  if (fs::path(result.file) != fs::weakly_canonical(student_file(lab))) return;
+  if (result.only_case || fs::path(result.file) != fs::weakly_canonical(student_file(lab))) return;
   const FileLock lock(state_folder() / "lock");
   Json json = load();
   Json entry{{"source_hash", result.source_hash},

@@ -10,7 +10,7 @@ namespace warplab {
 
 // Both throw Error, and leave the file alone, if it is damaged or from a later release.
 std::vector<LabStatus> all_lab_statuses();
-// Only a check of kernel.cu is recorded.
+// Only a check of kernel.cu on all the cases is recorded.
 void record_check(const Lab& lab, const CheckResult& result);
 
 // Counts one more hint on that topic, and returns how many that makes.

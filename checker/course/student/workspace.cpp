@@ -23,7 +23,9 @@ void make_workspace(const fs::path& folder) {
 
 void require_own_course() {
   if (is_installed() && course_folder() == original_course_folder())
-    throw Error("this is not a workspace. Make one with `warplab init DIR`, and go into it");
+    throw Error(
+        "this is not a workspace (a folder with your own copy of the labs). Create one with "
+        "`warplab init DIR`, and run this command inside it");
 }
 
 bool start_lab(const LabName& lab) {

@@ -61,6 +61,36 @@ size_t Excerpt::index(Cell cell, int channel) const {
   return cells * channels + channel;
 }
 
+CaseView view_comparison(const Comparison& comparison) {
+  const Buffer& buffer = comparison.output;
+  const Shape shape = buffer.shape;
+  const Position wrong = comparison.first_wrong();
+  // Of a volume, only the slice with the first wrong value.
+  const int slice = wrong.row / shape.height;
+  const int begin = std::max(comparison.first_row, slice * shape.height);
+  const int end = std::min(comparison.first_row + comparison.rows, (slice + 1) * shape.height);
+
+  CaseView view;
+  Excerpt& excerpt =
+      view.expected = {buffer.name, buffer.element, buffer.channels, buffer.is_array};
+  if (buffer.is_array) {
+    excerpt.extent = {static_cast<int>(shape.cells()), 1, 1};
+    excerpt.first = {begin * shape.width, 0, 0};
+    excerpt.size = {(end - begin) * shape.width, 1, 1};
+    excerpt.centre = {wrong.row * shape.width + wrong.x, 0, 0};
+  } else {
+    excerpt.extent = {shape.width, shape.height, shape.depth};
+    excerpt.first = {0, begin % shape.height, slice};
+    excerpt.size = {shape.width, end - begin, 1};
+    excerpt.centre = {wrong.x, wrong.row % shape.height, slice};
+  }
+  for (size_t i = comparison.index({0, begin, 0}); i < comparison.index({0, end, 0}); ++i) {
+    excerpt.values.push_back(comparison.expected[i]);
+    view.actual.push_back({comparison.marks[i], comparison.actual[i], comparison.tolerance[i]});
+  }
+  return view;
+}
+
 CaseView view_case(const Lab& lab, const Dataset& data, const RunOutput& output, Position focus) {
   const Case& spec = data.spec();
   const Inputs inputs = data.inputs(0);

@@ -52,6 +52,9 @@ struct RunOutput {
   std::function<bool(uint64_t offset)> is_final = [](uint64_t /*offset*/) { return true; };
 };
 
+// The output around its first wrong value, with no inputs.
+CaseView view_comparison(const Comparison& comparison);
+
 // `focus` is the place in the output that must be in view.
 CaseView view_case(const Lab& lab, const Dataset& data, const RunOutput& output, Position focus);
 

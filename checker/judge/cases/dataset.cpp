@@ -34,8 +34,8 @@ void validate(const Case& spec) {
       spec.buffers.size() > protocol::kMaxBuffers ||
       spec.settings.bytes().size() > protocol::kMaxSettings) {
     throw Error(
-        "the lab's case \"{}\" must have at most {} buffers, the output last, and at most {} bytes "
-        "of settings",
+        "the lab's case \"{}\" is not valid. A case can have at most {} buffers and {} bytes of "
+        "settings, and its last buffer must be the output",
         spec.name, protocol::kMaxBuffers, protocol::kMaxSettings);
   }
 }

@@ -32,7 +32,7 @@ std::string sample_as_text(const Lab& lab, const fs::path& file, const fs::path&
   for (const Case& spec : estimated_cases(lab)) {
     const Sample sample = sampler.sample_benchmark(spec);
     if (sample.launches.empty() || !sample.findings.empty())
-      throw Error("{0} cannot be estimated. `lab check {1} --file {0}` says why",
+      throw Error("the time of {0} cannot be estimated. To see why, run `lab check {1} --file {0}`",
                   display_path(file), lab.name);
     for (const LaunchProfile& launch : sample.launches) text += encode_profile(launch) + "\n";
     text += kEndOfBenchmark + std::string("\n");

@@ -15,7 +15,10 @@ DeviceProfile calibrate() {
   require_gpu("calibrate");
   const ProcessResult probe = run_to_end({{build_probe()}}, 300);
   if (!probe.succeeded())
-    throw Error("the measurement failed, and needs 1 GB of free GPU memory: {}", probe.output);
+    throw Error(
+        "the GPU could not be measured. Check that it has 1 GB of free memory. The measuring "
+        "program said: {}",
+        probe.output);
   Json json{{"format", 1}};
   for (const std::string& line : split(probe.output, '\n')) {
     const std::vector<std::string> fields = split(line, '\t');

@@ -85,8 +85,10 @@ class RunningBaseline {
     try {
       work();
     } catch (const RunnerFailure& failure) {
-      throw Error("the {} failed on this GPU, with the verdict \"{}\". Run `lab doctor`",
-                  baseline_.name, name_of(failure.outcome.verdict));
+      throw Error(
+          "the {} failed on this GPU, with the verdict \"{}\". Run `lab doctor` to check your "
+          "set-up",
+          baseline_.name, name_of(failure.outcome.verdict));
     }
   }
 
@@ -109,8 +111,10 @@ fs::path build_course_kernel(const Lab& lab, const fs::path& file) {
   if (!is_withheld(lab, file))
     return build_for_gpu(lab, load_source(file), capability).required(file);
   if (!can_time_reference(lab)) {
-    throw Error("this course has its references only for another version of CUDA: it lacks {}",
-                display_path(reference_object(lab)));
+    throw Error(
+        "this edition's reference solutions were compiled for another version of CUDA, so {} is "
+        "missing",
+        display_path(reference_object(lab)));
   }
   return link_module(lab, reference_object(lab)).required(reference_object(lab));
 }

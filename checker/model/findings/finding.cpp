@@ -22,7 +22,14 @@ const ThreadLocation* Finding::other_line() const {
 }
 
 bool Finding::repeats(const Finding& earlier) const {
-  return kind == earlier.kind && (file.empty() || (file == earlier.file && line == earlier.line));
+  if (kind != earlier.kind) return false;
+  if (file.empty() || (file == earlier.file && line == earlier.line)) return true;
+  // Either side of a race may be the one that runs second.
+  const auto is_other_side = [](const Finding& one, const Finding& race) {
+    return race.other && race.other->file == one.file && race.other->line == one.line;
+  };
+  return std::holds_alternative<finding::Race>(details) && is_other_side(*this, earlier) &&
+         is_other_side(earlier, *this);
 }
 
 void Finding::keep_the_worse(const Finding& repeat) {

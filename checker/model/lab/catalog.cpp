@@ -52,8 +52,8 @@ std::vector<std::string> lab_names() {
     std::error_code no_folder;
     for (const fs::directory_entry& entry : fs::directory_iterator(course / "labs", no_folder)) {
       const std::string name = entry.path().filename();
-      // A workspace from an earlier release has none of the files of the labs that came later.
-      if (gives_way(name) && !fs::exists(lab_folder(name))) continue;
+      // An older workspace, or an edition with only the first labs, has no files for the others.
+      if (!fs::exists(lab_folder(name))) continue;
       if (fs::exists(entry.path() / "checker.cpp")) names.insert(name);
     }
   }

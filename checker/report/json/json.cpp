@@ -1,5 +1,6 @@
 #include "report/json/json.hpp"
 
+#include "report/json/case_json.hpp"
 #include "report/json/profile_json.hpp"
 #include "report/json/result_json.hpp"
 #include "report/words/basic_words.hpp"
@@ -32,6 +33,7 @@ Json finding_json(const Finding& finding) {
             {"line", finding.line},
             {"message", finding_words(finding)},
             {"count", finding.count}};
+  if (finding.case_number > 0) json["case"] = finding.case_number;
   if (finding.thread)
     json.update({{"kernel", finding.kernel},
                  {"block", finding.thread->block.xyz},
@@ -108,6 +110,11 @@ Json result_json(const CheckResult& result) {
             {"seed", result.seed},
             {"verdict", name_of(result.verdict)},
             {"cases", result.cases},
+            {"case_results", json_list(result.case_results, case_result_json)},
+            {"only_case", result.only_case ? Json(*result.only_case) : Json()},
+            {"case_values", result.case_view ? case_view_json(*result.case_view) : Json()},
+            {"since_previous",
+             result.since_previous ? since_previous_json(*result.since_previous) : Json()},
             {"findings", json_list(result.findings, finding_json)},
             {"warnings", json_list(result.warnings, warning_json)},
             {"problem", problem_words(result.problem)},

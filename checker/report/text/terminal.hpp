@@ -2,7 +2,6 @@
 #pragma once
 
 #include "judge/check/run.hpp"
-#include "judge/timing/bench.hpp"
 #include "report/text/style.hpp"
 
 namespace warplab {
@@ -16,7 +15,6 @@ std::string calibration_text(const DeviceProfile& device, const fs::path& file);
 // These two are for a run that is still going on.
 std::string early_finding_text(const Finding& finding, const Style& style);
 std::string run_progress_text(const RunProgress& progress, double seconds, const Style& style);
-std::string bench_text(const BenchResult& result, const Style& style);
 
 // The heading, what went wrong, and the speeds.
 std::string verdict_text(const CheckResult& result, const Style& style);

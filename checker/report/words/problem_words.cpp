@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <csignal>
 #include <cstring>
+#include <variant>
 
 #include "report/words/basic_words.hpp"
+#include "report/words/compiler_words.hpp"
 
 namespace warplab {
 namespace {
@@ -21,11 +24,12 @@ std::string exit_words(const ProcessEnd& end) {
     case SIGXFSZ:
       return "was stopped for writing too large a file";
     case SIGSEGV:
-      return "was killed by a segmentation fault (host code cannot read or write device memory)";
+      return "crashed with a segmentation fault (a bad pointer in host code, such as one to device "
+             "memory)";
     case SIGABRT:
-      return "aborted (a failed assert or an uncaught exception)";
+      return "aborted (because of a failed assert or an uncaught exception)";
     case SIGFPE:
-      return "was killed by an integer division by zero";
+      return "crashed because of an integer division by zero";
     default:
       return fmt::format("was killed by signal {} ({})", end.signal, strsignal(end.signal));
   }
@@ -52,7 +56,8 @@ std::string ending_words(const ProcessEnd& end) {
 struct ProblemWriter {
   std::string operator()(const problem::Unsupported& unsupported) const {
     return fmt::format(
-        "The simulator does not support {}{}. That is no fault of your code, which needs a GPU.",
+        "The simulator does not support {}{}. This is not a mistake in your code, but you need a "
+        "real GPU to run it.",
         feature_words(unsupported.feature), place_suffix(unsupported.place));
   }
 
@@ -63,29 +68,33 @@ struct ProblemWriter {
       case Reason::FailedAssert:
         return fmt::format("The kernel {} stopped at a failed assert{}.", stopped.kernel, place);
       case Reason::Trap:
-        return fmt::format("The kernel {} stopped at a trap{}.", stopped.kernel, place);
+        return fmt::format("The kernel {} stopped at a trap instruction, such as __trap(){}.",
+                           stopped.kernel, place);
       case Reason::BlockTooLong:
         return fmt::format(
-            "One block of {} does too much of the work to be simulated. Spread the "
+            "One block of the kernel {} does so much work that it cannot be simulated. Spread the "
             "work over more blocks.",
             stopped.kernel);
       case Reason::SampleFailed:
-        return fmt::format("The kernel {} does not run on a sample of its blocks.", stopped.kernel);
+        return fmt::format(
+            "The simulator runs only some of the blocks of a large case, and the kernel {} failed "
+            "when it was run in that way.",
+            stopped.kernel);
       case Reason::DevicePointerOnHost:
         break;
     }
     return fmt::format(
-        "Host code followed a pointer to device memory, which caused a segmentation "
-        "fault{}. Use cudaMemcpy, or allocate with cudaMallocManaged.",
+        "Host code used a pointer to device memory, which caused a segmentation fault{}. Copy the "
+        "data to the host with cudaMemcpy first, or allocate it with cudaMallocManaged.",
         place);
   }
 
   std::string operator()(const problem::StoppedOnGpu& stopped) const {
-    return fmt::format("A kernel stopped: {}.", stopped.cuda_message);
+    return fmt::format("The GPU stopped a kernel, and CUDA reports \"{}\".", stopped.cuda_message);
   }
 
   std::string operator()(const problem::StoppedByUser& /*stopped*/) const {
-    return "The run was interrupted. This is what had been found until then.";
+    return "The run was interrupted. This report covers only the part that ran.";
   }
 
   std::string operator()(const problem::SimulatorTimeout& timeout) const {
@@ -96,7 +105,7 @@ struct ProblemWriter {
     const std::string ending = ending_words(ended.end);
     if (ended.activity != Activity::WholeProgram) {
       constexpr std::array kWhen{"",
-                                 "between calls",
+                                 "between the checker's calls to it",
                                  "as it was loaded",
                                  "in prepare()",
                                  "in launch()",
@@ -104,9 +113,10 @@ struct ProblemWriter {
       return fmt::format("Your code {} {}.", ending, kWhen.at(static_cast<size_t>(ended.activity)));
     }
     if (ended.end.cause == ProcessEnd::Cause::OutOfTime)
-      return fmt::format("The program's host code {}. --host-seconds allows more.", ending);
+      return fmt::format("The program's host code {}. Use --host-seconds to allow more time.",
+                         ending);
     const bool memory = ended.end.cause == ProcessEnd::Cause::OutOfMemory;
-    return fmt::format("The program {}.{}", ending, memory ? " Try smaller data." : "");
+    return fmt::format("The program {}.{}", ending, memory ? " Try it with less data." : "");
   }
 };
 
@@ -125,13 +135,13 @@ std::string feature_words(const Feature& feature) {
     case Feature::Kind::LibraryCall:
       return "the library call " + feature.name;
     case Feature::Kind::LibraryHeader:
-      return "the library of " + feature.name;
+      return "the library that comes with " + feature.name;
     case Feature::Kind::UnreadablePtx:
       return "this program's PTX (" + feature.name + ")";
     case Feature::Kind::InternalError:
       return "something that this program does (" + feature.name + ")";
     case Feature::Kind::CallWithRegisters:
-      return "a call that passes registers";
+      return "a PTX function call that passes its arguments in registers";
     case Feature::Kind::Clusters:
       return "thread block clusters";
 
@@ -148,11 +158,11 @@ std::string feature_words(const Feature& feature) {
     case Feature::Kind::TooManyAccesses:
       return "a launch with over 130 million memory instructions to check for races";
     case Feature::Kind::Replay:
-      return "what this host code does, which could not be replayed in a trusted process";
+      return "the calls that this host code makes, since the grader could not replay them";
     case Feature::Kind::TooMuchData:
       break;
   }
-  return "this much data with this machine's memory";
+  return "this much data, since this machine has too little memory";
 }
 
 std::string problem_words(const std::optional<Problem>& problem) {
@@ -163,7 +173,7 @@ std::string problem_words(const std::optional<Problem>& problem) {
                      case_words(problem->case_number, problem->case_name, problem->case_launch));
 }
 
-std::string diagnostics_words(const Diagnostics& diagnostics) {
+std::string compiler_lines(const Diagnostics& diagnostics) {
   if (diagnostics.stopped) return "The compiler " + ending_words(*diagnostics.stopped) + ".\n";
   if (!diagnostics.included_solution.empty()) {
     return fmt::format("The file includes {}, which is a published solution.\n",
@@ -176,6 +186,12 @@ std::string diagnostics_words(const Diagnostics& diagnostics) {
   if (diagnostics.declaring_header.empty()) return text;
   return text + fmt::format("Keep the names and parameters exactly as {} declares them.\n",
                             display_path(diagnostics.declaring_header));
+}
+
+std::string diagnostics_words(const Diagnostics& diagnostics) {
+  std::string text = compiler_lines(diagnostics);
+  for (const std::string& advice : compiler_advice(text)) text += "\n" + advice + "\n";
+  return text;
 }
 
 }  // namespace warplab

@@ -13,6 +13,9 @@ std::string feature_words(const Feature& feature);
 std::string problem_words(const std::optional<Problem>& problem);
 
 // The compiler's lines, or ours where its own would not help a student. Each ends in a newline.
+std::string compiler_lines(const Diagnostics& diagnostics);
+
+// Those lines, and then what the errors in them mean.
 std::string diagnostics_words(const Diagnostics& diagnostics);
 
 }  // namespace warplab

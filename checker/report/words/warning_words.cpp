@@ -17,7 +17,7 @@ struct WarningWriter {
                          counted(leak.bytes, "byte"), release);
     }
     return fmt::format(
-        "this line makes {} allocations that are never freed, of {} in all. Call {} on each, or "
+        "this line makes {} allocations ({} in total) that are never freed. Call {} on each, or "
         "allocate once and reuse the memory",
         leak.allocations, counted(leak.bytes, "byte"), release);
   }
@@ -27,12 +27,13 @@ struct WarningWriter {
     std::string effect =
         fmt::format("{} does not fit in a byte, so every byte becomes {:#04x}", fill.value, byte);
     if (fill.element_size > 0) {
-      effect = fmt::format("each element of {} bytes becomes 0x", fill.element_size);
+      effect = fmt::format("each {}-byte element becomes 0x", fill.element_size);
       for (int i = 0; i < fill.element_size; ++i) effect += fmt::format("{:02x}", byte);
-      effect += fmt::format(", and not {}", fill.value);
+      effect += fmt::format(" instead of {}", fill.value);
     }
     return fmt::format(
-        "cudaMemset sets single bytes: {}. Fill the array with a kernel, or copy the values to it",
+        "cudaMemset sets every byte to the same value, and here {}. Fill the array with a kernel, "
+        "or copy the values to it",
         effect);
   }
 
@@ -44,12 +45,13 @@ struct WarningWriter {
             : "the kernel launched at " + file_and_line(timing.launch.file, timing.launch.line);
     if (timing.reason == Reason::EventsInOtherStream)
       return fmt::format(
-          "these two events do not time {}, since it runs in another stream. Record both in the "
+          "these two events do not time {}, because it runs in another stream. Record both events "
+          "in the "
           "kernel's stream",
           launch);
     if (timing.reason == Reason::EventWithoutWait)
-      return "the second event may not have happened yet, and a GPU then fails with "
-             "cudaErrorNotReady. Call cudaEventSynchronize on it first";
+      return "the second event may not have happened yet, and on a GPU this call then fails with "
+             "cudaErrorNotReady. Call cudaEventSynchronize on that event first";
     return fmt::format(
         "the clock is read while {} may still be running, so this times the launch and not the "
         "kernel. Call cudaDeviceSynchronize() first, or time it with events",

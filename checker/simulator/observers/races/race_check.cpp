@@ -86,7 +86,8 @@ class RaceCheck : public Observer {
         recent_loads_(round_up(block.shape().block.count(), kLanes) / kLanes) {}
 
   void on_block_start() override {
-    on_block_barrier();
+    forget_shared_accesses();
+    barriers_.start_block();
     recent_stores_.clear();
     signals_.start_block();
     furthest_ = {};
@@ -94,15 +95,11 @@ class RaceCheck : public Observer {
   }
 
   void on_block_barrier() override {
-    constexpr AccessId kRewindAt = 1 << 22;  // keeps the table of accesses in the host's cache
-    forget_deferred();
-    std::fill(extents_.begin(), extents_.end(), Extents());
-    shared_floor_ = shared_source_.floor();
-    if (shared_floor_ < kRewindAt) return;
-    for (ShadowPage& page : shared_pages_) page.clear();
-    shared_source_.rewind();
-    shared_floor_ = 1;
+    barriers_.note_barrier();
+    forget_shared_accesses();
   }
+
+  void on_block_end() override { barriers_.end_block(); }
 
   void on_access(Warp& warp, const Access& access) override {
     const Program& program = block_.program();
@@ -149,6 +146,17 @@ class RaceCheck : public Observer {
       deferred_patterns_.push_back(pattern);
     }
     return index;
+  }
+
+  void forget_shared_accesses() {
+    constexpr AccessId kRewindAt = 1 << 22;  // keeps the table of accesses in the host's cache
+    forget_deferred();
+    std::fill(extents_.begin(), extents_.end(), Extents());
+    shared_floor_ = shared_source_.floor();
+    if (shared_floor_ < kRewindAt) return;
+    for (ShadowPage& page : shared_pages_) page.clear();
+    shared_source_.rewind();
+    shared_floor_ = 1;
   }
 
   void forget_deferred() {
@@ -215,7 +223,7 @@ class RaceCheck : public Observer {
 
   void check_shared(Warp& warp, const Access& access, uint32_t number) {
     RaceDetector detector(warp, access, shared_accesses_, number, shared_floor_, recent_stores_,
-                          signals_);
+                          signals_, barriers_);
     for_runs_in_pages(access, access.region.shared_offset,
                       [&](uint64_t offset, int first, int count) {
                         detector.check(shared_pages_[offset / ShadowPage::kSize],
@@ -261,7 +269,7 @@ class RaceCheck : public Observer {
     if (!is_watched(directory.state, access)) return;
     RaceDetector detector(warp, access, global_.accesses,
                           global_source_.number_for(warp, *access.request.op), 1, recent_stores_,
-                          signals_);
+                          signals_, barriers_);
     std::unique_lock<ShadowPage> held;
     uint64_t held_page = ~uint64_t{0};
     bool fresh = false;
@@ -313,6 +321,7 @@ class RaceCheck : public Observer {
   std::vector<AddressPattern> deferred_patterns_;
   std::array<uint32_t, 64> kept_at_{};  // by serial: where a pattern may be among those
   Signals signals_;
+  BarrierReview barriers_{block_};
   RecentStores recent_stores_;
   std::array<uint64_t, 16> furthest_{};
   std::vector<std::vector<RecentLoad>> recent_loads_;  // for each warp

@@ -239,11 +239,15 @@ void RaceDetector::report(AccessId record, Role role) const {
     if (role == ShadowPage::Strong && op.strong && request.type != AccessType::Read &&
         race.reason != finding::Race::Reason::BlockScopedAtomic)
       finding.possible_flag = request.address[lane_];
+    barriers_.find_attempt(site, earlier.site, race);
     finding.details = race;
     finding.memory = offset_in(access_.region, request.address[lane_], op.element_size);
   }
   auto& race = std::get<finding::Race>(finding.details);
   race.between = std::max(race.between, between(then, order_.now(thread_)));
+  if (then.block == block.index())
+    barriers_.note_race({site, then.block, thread_}, {earlier.site, then.block, then.thread},
+                        finding.memory);
   race.has_read |= role == ShadowPage::Read || request.type == AccessType::Read;
   if (request.type == AccessType::Write && role != ShadowPage::Read && !earlier.is_atomic)
     block.launch().findings().note_contended_store(site);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "simulator/machine/block.hpp"
+#include "simulator/observers/races/barrier_review.hpp"
 #include "simulator/observers/races/shadow.hpp"
 #include "simulator/observers/races/signals.hpp"
 
@@ -32,7 +33,8 @@ class RaceDetector {
  public:
   // Records below `floor` are from before the block's last barrier, and need no look.
   RaceDetector(Warp& warp, const Access& access, AccessTable& accesses, uint32_t number,
-               AccessId floor, const RecentStores& recent, const Signals& signals)
+               AccessId floor, const RecentStores& recent, const Signals& signals,
+               BarrierReview& barriers)
       : warp_(warp),
         order_(warp.block().ordering()),
         access_(access),
@@ -40,7 +42,8 @@ class RaceDetector {
         number_(number),
         floor_(floor),
         recent_(recent),
-        signals_(signals) {}
+        signals_(signals),
+        barriers_(barriers) {}
 
   // For lanes whose bytes are contiguous and in one page, from `offset` on. True if that is the
   // first store to some of them.
@@ -73,6 +76,7 @@ class RaceDetector {
   AccessId floor_;
   const RecentStores& recent_;
   const Signals& signals_;
+  BarrierReview& barriers_;
   int lane_ = 0;
   int thread_ = 0;
   AccessId own_ = 0;
