@@ -74,10 +74,10 @@ double usual_magnitude(const Comparison& c) {
 bool is_rounding(const Comparisons& cases) {
   const Element element = cases[0]->output.element;
   if (element != Element::U8 && !is_real(element)) return false;  // whole numbers are not rounded
-  // Half precision errs by far less than a 200th, and a filter without its smallest tap by more.
-  // Truncation errs as much as that filter, so it must have shown itself in another way.
+  // Half precision is off by far less than a 200th, and a filter without its smallest tap by more.
+  // Truncation is as far off as that filter, so it counts only if some case has lost its fractions.
   const bool truncates = std::any_of(cases.begin(), cases.end(), loses_fractions);
-  const double share = truncates ? 1.0 / 32 : 1.0 / 200;
+  const double share = truncates ? 1.0 / 12 : 1.0 / 200;
   return explains_wrong_values(cases, 3, [&](const Comparison& c) {
     return [&, usual = usual_magnitude(c)](size_t i) {
       const double slack = is_real(element) ? share * std::max(usual, std::abs(c.expected[i])) : 1;
@@ -142,7 +142,7 @@ std::vector<ErrorPattern> find_patterns(const Comparison& clearest, const Compar
     if (!clearest.output.is_array) in_places = place_pattern(clearest);
   }
   std::vector<ErrorPattern> found;
-  // Rounding does not keep to edges.
+  // Rounding errors would be everywhere, and not only at edges.
   if (in_values && !(in_values == PatternKind::Rounding && in_places))
     found.push_back({*in_values});
   if (in_places) found.push_back(*in_places);

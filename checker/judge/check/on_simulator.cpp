@@ -17,40 +17,9 @@ namespace {
 
 // Far more than any honest kernel needs on a small case, and about a second's work.
 constexpr uint64_t kStallLimit = 100'000'000;
-// Enough for one thread to do a whole counted case. It ends a loop that stores new values for ever.
-constexpr uint64_t kLongestBlock = 400'000'000;
 // Unoptimized code is many times slower, and what it alone shows is there at any size.
 constexpr size_t kLargestDebugCase = 3000;
 constexpr uint64_t kDebugWorkLimit = 1'000'000;
-
-// Nothing if the file does not compile.
-std::optional<SimulatedKernel> build_kernel(const Lab& lab, const Source& source,
-                                            const CheckOptions& options, CheckResult& result) {
-  const Confinement* sandbox = options.sandbox;
-  BuildResult module;
-  BuildResult debug;
-  BuildResult device_code;
-  parallel_for(sandbox != nullptr ? 3 : 2, [&](size_t i) {
-    if (i == 0) module = build_for_simulator(lab, source, sandbox);
-    if (i == 1) debug = build_debug_ptx(lab, source, sandbox);
-    if (i == 2) device_code = build_fat_binary(lab, source, sandbox);
-  });
-  const BuildResult& failed =
-      module.ok() && sandbox != nullptr && !device_code.ok() ? device_code : module;
-  result.diagnostics = failed.diagnostics;
-  if (!failed.ok()) {
-    result.verdict = Verdict::CompileError;
-    return std::nullopt;
-  }
-  SimulatedKernel kernel{lab, module.product, {{}, kStallLimit}, sandbox};
-  kernel.setup.fat_binary = device_code.product;
-  if (debug.ok()) {
-    kernel.setup.debug_ptx = {debug.product};
-  } else {
-    result.notes.emplace_back(note::Simple::NoDebugBuild);
-  }
-  return kernel;
-}
 
 // The small cases and the counted case. False if the counted case was run, and failed.
 bool check_whole_cases(const SimulatedKernel& kernel, const NumberedCases& cases,
@@ -107,6 +76,34 @@ void explain_benchmarks(const Lab& lab, const std::vector<LargeCase>& cases,
 }
 
 }  // namespace
+
+std::optional<SimulatedKernel> build_kernel(const Lab& lab, const Source& source,
+                                            const CheckOptions& options, CheckResult& result) {
+  const Confinement* sandbox = options.sandbox;
+  BuildResult module;
+  BuildResult debug;
+  BuildResult device_code;
+  parallel_for(sandbox != nullptr ? 3 : 2, [&](size_t i) {
+    if (i == 0) module = build_for_simulator(lab, source, sandbox);
+    if (i == 1) debug = build_debug_ptx(lab, source, sandbox);
+    if (i == 2) device_code = build_fat_binary(lab, source, sandbox);
+  });
+  const BuildResult& failed =
+      module.ok() && sandbox != nullptr && !device_code.ok() ? device_code : module;
+  result.diagnostics = failed.diagnostics;
+  if (!failed.ok()) {
+    result.verdict = Verdict::CompileError;
+    return std::nullopt;
+  }
+  SimulatedKernel kernel{lab, module.product, {{}, kStallLimit}, sandbox};
+  kernel.setup.fat_binary = device_code.product;
+  if (debug.ok()) {
+    kernel.setup.debug_ptx = {debug.product};
+  } else {
+    result.notes.emplace_back(note::Simple::NoDebugBuild);
+  }
+  return kernel;
+}
 
 void check_on_simulator(const Lab& lab, const Source& source, const NumberedCases& cases,
                         const CheckOptions& options, CheckResult& result) {

@@ -104,6 +104,8 @@ SampleEvidence find_evidence(const Lab& lab, DeviceCase& device_case,
   const bool copied_into_place =
       transfers.copied >= needed && std::any_of(allocations.begin(), allocations.end(), is_whole);
 
+  // Copies fill an output in host memory, and only a whole run shows what they bring.
+  evidence.is_doubtful |= spec.output().on_host && can_run_whole(spec);
   if (output.stored < static_cast<double>(needed) && !copied_into_place && !spec.output().on_host) {
     evidence.is_doubtful = true;
     // If a whole run is possible, it will show which values are missing.

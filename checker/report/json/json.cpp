@@ -27,29 +27,6 @@ Json headline_and_rest(const Items& items, Convert convert) {
   return first;
 }
 
-Json finding_json(const Finding& finding) {
-  Json json{{"kind", name_of(finding.kind)},
-            {"file", finding.file},
-            {"line", finding.line},
-            {"message", finding_words(finding)},
-            {"count", finding.count}};
-  if (finding.case_number > 0) json["case"] = finding.case_number;
-  if (finding.thread)
-    json.update({{"kernel", finding.kernel},
-                 {"block", finding.thread->block.xyz},
-                 {"thread", finding.thread->thread.xyz}});
-  if (const std::optional<ArrayOffset>& memory = finding.memory) {
-    json["array"] = array_field(memory->array);
-    if (memory->array.kind != ArrayName::Kind::Local) json["offset"] = memory->offset;
-  }
-  if (const std::optional<ThreadLocation>& other = finding.other) {
-    json["other"] = {{"file", other->file}, {"line", other->line}};
-    if (finding.thread)
-      json["other"].update({{"block", other->block.xyz}, {"thread", other->thread.xyz}});
-  }
-  return json;
-}
-
 Json warning_json(const Warning& warning) {
   return {{"kind", warning.kind()},
           {"file", warning.place.file},
@@ -99,6 +76,29 @@ Json lab_bench_json(const BenchResult& result) {
 }
 
 }  // namespace
+
+Json finding_json(const Finding& finding) {
+  Json json{{"kind", name_of(finding.kind)},
+            {"file", finding.file},
+            {"line", finding.line},
+            {"message", finding_words(finding)},
+            {"count", finding.count}};
+  if (finding.case_number > 0) json["case"] = finding.case_number;
+  if (finding.thread)
+    json.update({{"kernel", finding.kernel},
+                 {"block", finding.thread->block.xyz},
+                 {"thread", finding.thread->thread.xyz}});
+  if (const std::optional<ArrayOffset>& memory = finding.memory) {
+    json["array"] = array_field(memory->array);
+    if (memory->array.kind != ArrayName::Kind::Local) json["offset"] = memory->offset;
+  }
+  if (const std::optional<ThreadLocation>& other = finding.other) {
+    json["other"] = {{"file", other->file}, {"line", other->line}};
+    if (finding.thread)
+      json["other"].update({{"block", other->block.xyz}, {"thread", other->thread.xyz}});
+  }
+  return json;
+}
 
 Json result_json(const CheckResult& result) {
   constexpr size_t kPrintedKept = 8192;

@@ -1,4 +1,4 @@
-// The JSON of a check as a value, for the documents that add to it.
+// The JSON of a check or a finding as a value, for the documents that add to it.
 #pragma once
 
 #include "judge/results/result.hpp"
@@ -7,5 +7,6 @@
 namespace warplab {
 
 Json result_json(const CheckResult& result);
+Json finding_json(const Finding& finding);
 
 }  // namespace warplab

@@ -206,7 +206,9 @@ class ViewWriter {
 
   std::string with_output_grids(const std::vector<Panel>& inputs, const ValueColumn& expected,
                                 const ValueColumn& actual) const {
-    const Span xs = columns_that_fit({expected, actual}, limits_.rows, 2);
+    constexpr int kFewestColumns = 3;  // with less than this, one grid goes below the other
+    Span xs = columns_that_fit({expected, actual}, limits_.rows, 2);
+    if (xs.size() < kFewestColumns) xs = columns_that_fit({expected, actual}, limits_.rows, 1);
     std::string outputs;
     std::vector<Panel> all = inputs;
     for (const int z : slices_of(view_.expected)) {

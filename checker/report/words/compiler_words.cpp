@@ -74,7 +74,7 @@ const std::vector<KnownError>& known_errors() {
       {{"must have a void return type"},
        "A kernel cannot return a value. Declare it `void`, and write the result through a pointer "
        "to device memory."},
-      {{"expression must have a constant value"},
+      {{"expression must have a constant value", "a variable length array cannot have"},
        "This value must be known when the file is compiled, as the size of an array must. Use a "
        "`constexpr` constant, and not blockDim or an argument. For a shared array whose size is "
        "known only at the launch, write `extern __shared__ float tile[];` and pass its size in "
