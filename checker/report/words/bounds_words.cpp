@@ -18,9 +18,9 @@ std::string advice_past_the_end(const finding::OutsideArray& outside, const Arra
   const int64_t reach = outside.furthest_offset + outside.access.bytes;
   const int64_t element = memory.element_size;
   if (memory.pitch == 0 && outside.furthest_offset == bytes)
-    return "No access on this line goes any further, so the index is off by one or the array is "
-           "one element too short. Look for a `<=` that should be `<`, or an `i + 1` that has no "
-           "guard";
+    return "That is the first element past the end, and no access on this line goes further. Check "
+           "that the index has a guard, that the guard uses `<` and not `<=`, and that it allows "
+           "for any `+ 1` in the index";
   if (memory.array.kind == ArrayName::Kind::Shared)
     return "Compare the array's size with the largest index that a thread can use, including any "
            "halo";
