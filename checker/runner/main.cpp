@@ -265,6 +265,8 @@ class Server {
   void prepare() {
     const Recording recording(simulator_);
     driver_->prepare(receive_arguments());
+    // This sends what `prepare` added to the timeline, so that it does not count for a launch.
+    if (simulator_ != nullptr) simulator_->set_repeated_code(false);
     finish(cudaGetLastError());
   }
 

@@ -98,7 +98,8 @@ TEST_CASE("expected is shown beside actual, with the wrong cells marked") {
     return x == 1 && y == 1 ? 99 : copy.in(x, y);
   }));
   REQUIRE(comparison.wrong_values == 2);
-  CHECK_CONTAINS(mismatch_text({"copy", comparison}, Style()), "1  1  2  3  4  5  6  7  8 ");
+  CHECK_CONTAINS(mismatch_text({"copy", comparison}, Style()),
+                 "1 1  2  3  4   5   6   7   8      1 1  99* .* 4 ");
 }
 
 TEST_CASE("a seed replays its data, another seed does not, and small cases come first") {

@@ -69,6 +69,10 @@ void compare_with_baselines(const Lab& lab, const CheckOptions& options, CheckRe
   if ((!options.timed && !may_be_complete) || estimated_cases(lab).empty()) return;
   options.progress("estimating the starter and the reference");
   const Baselines baselines = sample_baselines(lab);
+  for (size_t i = 0; i < result.explanations.size(); ++i) {
+    result.explanations[i].starter = baselines.starter.at(i);
+    result.explanations[i].reference = baselines.reference.at(i);
+  }
   const auto speedup = [&](const Profiles& launches) {
     return estimate(baselines.starter[0], h100_profile()).time_us /
            estimate(launches, h100_profile()).time_us;

@@ -54,8 +54,9 @@ bool is_too_slow_for_the_benchmark(const Lab& lab, const Profiles& counted) {
 void count_timeline_targets(const Lab& lab, const Timeline& timeline, CheckResult& result) {
   if (!result.targets_judged || result.counters_unreliable || timeline.empty()) return;
   for (size_t i = 0; i < lab.targets.size(); ++i) {
-    if (const auto& measure = lab.targets[i].measure_timeline)
-      result.targets[i].value = measure(timeline);
+    if (!lab.targets[i].measure_timeline) continue;
+    result.targets[i].value = lab.targets[i].measure_timeline(timeline);
+    result.targets[i].lines = lines_behind(timeline);
   }
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/lab/catalog.hpp"
+#include "report/words/cause_words.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
@@ -38,13 +39,13 @@ std::string change_words(const Change& change, const CheckResult& result) {
         duration_text(change.after), ratio, change.is_better() ? "faster" : "slower");
   }
   if (change.kind == Change::Kind::Counter)
-    return fmt::format("{}: {:.0f} → {:.0f}", replace_all(change.id, "_", " "), change.before,
-                       change.after);
+    return fmt::format("{}: {} → {}", replace_all(change.id, "_", " "), large_figure(change.before),
+                       large_figure(change.after));
   const TargetResult& target =
       *std::find_if(result.targets.begin(), result.targets.end(),
                     [&](const TargetResult& one) { return one.id == change.id; });
   const auto number = [](double value) {
-    return value < 1000 ? fmt::format("{:.3g}", value) : figure(value);
+    return value < 100 ? fmt::format("{:.3g}", value) : large_figure(value);
   };
   const char* now = target.met() ? " (the target is now met)" : " (the target is no longer met)";
   return fmt::format("{}: {} → {}{}", target.what, number(change.before), number(change.after),
