@@ -16,6 +16,7 @@ precompile_common_headers()
 # What the checker and the simulator share.
 add_layer(support FOLDERS support LIBRARIES ${fmt} nlohmann_json::nlohmann_json Threads::Threads)
 add_layer(model_kernel FOLDERS model/findings model/gpu model/protocol USES support OPTIMIZE 1)
+add_layer(model_trace FOLDERS model/trace USES model_kernel OPTIMIZE 1)
 optimize_fully(model/gpu/banks.cpp)
 embed_files(h100.inc model/gpu/h100.json)
 
@@ -75,8 +76,11 @@ if(WARPLAB_MUSTACHE AND WARPLAB_STB)
 
   add_layer(report_html FOLDERS report/html USES report LIBRARIES picture_headers resolv)
   add_layer(course_pictures FOLDERS course/pictures USES report_html OPTIMIZE 2)
-  add_layer(cli_pictures FOLDERS cli/pictures USES cli course_pictures)
+  add_layer(report_trace FOLDERS report/trace USES report_html model_trace)
+  add_layer(course_trace FOLDERS course/trace USES judge model_trace)
+  add_layer(cli_pictures FOLDERS cli/pictures USES cli course_pictures course_trace report_trace)
   add_lab_program(warplab-pictures cli/pictures/main.cpp warplab_cli_pictures)
+  add_dependencies(warplab-pictures warplab_tracer)
   list(APPEND programs warplab-pictures)
 endif()
 

@@ -5,7 +5,10 @@
 set(tools lib/warplab)
 install(TARGETS ${programs} warplab-runner DESTINATION ${tools})
 install(TARGETS warplab_simulator DESTINATION ${tools}/simulator)
-set_target_properties(warplab_simulator PROPERTIES INSTALL_RPATH "$ORIGIN/../libraries")
+if(TARGET warplab-pictures)
+  install(TARGETS warplab_tracer DESTINATION ${tools}/tracer)
+endif()
+set_target_properties(warplab_simulator warplab_tracer PROPERTIES INSTALL_RPATH "$ORIGIN/../libraries")
 set_target_properties(warplab-runner PROPERTIES INSTALL_RPATH "${CUDAToolkit_LIBRARY_DIR}")
 
 # Every library goes along, even if this machine has it in a system folder, since the next machine

@@ -33,6 +33,7 @@ endif()
 
 # The simulator's layers, none of which can include a header about labs. They are listed from the top
 # down, so that the build ends with the small ones and keeps every core busy.
+add_layer(sim_trace FOLDERS simulator/trace USES sim_runtime model_trace OPTIMIZE 1)
 add_layer(sim_runtime FOLDERS simulator/runtime USES sim_passes sim_observers sim_streams
   LIBRARIES cuda_headers)
 target_include_directories(warplab_sim_runtime PRIVATE "${PROJECT_SOURCE_DIR}/common")
@@ -47,14 +48,23 @@ add_layer(sim_machine FOLDERS simulator/machine USES sim_program OPTIMIZE 2)
 add_layer(sim_program FOLDERS simulator/program USES sim_ptx)
 add_layer(sim_ptx FOLDERS simulator/ptx USES model_kernel OPTIMIZE 1)
 
-add_library(warplab_simulator SHARED "${CMAKE_CURRENT_BINARY_DIR}/unsupported.cpp")
-target_link_libraries(warplab_simulator PRIVATE
-  -Wl,--whole-archive warplab_sim_runtime -Wl,--no-whole-archive)
-set_target_properties(warplab_simulator PROPERTIES
-  OUTPUT_NAME cudart SOVERSION ${CUDAToolkit_VERSION_MAJOR}
-  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/simulator")
-target_link_options(warplab_simulator PRIVATE
-  "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map" LINKER:-Bsymbolic)
-if(NOT WARPLAB_SANITIZE)
-  target_link_options(warplab_simulator PRIVATE LINKER:--no-undefined)
-endif()
+# add_simulator(NAME LAYER...) links those layers, whole, into a runtime in the build's folder NAME.
+function(add_simulator name)
+  set(target warplab_${name})
+  add_library(${target} SHARED "${CMAKE_CURRENT_BINARY_DIR}/unsupported.cpp")
+  target_link_libraries(${target} PRIVATE -Wl,--whole-archive ${ARGN} -Wl,--no-whole-archive)
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME cudart SOVERSION ${CUDAToolkit_VERSION_MAJOR}
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${name}")
+  target_link_options(${target} PRIVATE
+    "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map" LINKER:-Bsymbolic)
+  if(NOT WARPLAB_SANITIZE)
+    target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  endif()
+endfunction()
+
+add_simulator(simulator warplab_sim_runtime)
+# The copy that `lab trace` uses. It is built along with warplab-pictures, which has that command.
+add_simulator(tracer warplab_sim_trace warplab_sim_runtime)
+set_target_properties(warplab_tracer warplab_sim_trace warplab_model_trace PROPERTIES
+  EXCLUDE_FROM_ALL ON)

@@ -14,7 +14,8 @@ if(WARPLAB_SIMULATOR_ONLY)
   return()
 endif()
 
-set(layers warplab_instructor warplab_course_pictures warplab_sim_passes warplab_sim_observers)
+set(layers warplab_instructor warplab_course_pictures warplab_course_trace warplab_report_trace
+  warplab_sim_passes warplab_sim_observers)
 file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
 add_lab_program(warplab-tests "${test_sources};${simulator_tests};fuzz/targets.cpp"
   ${layers} doctest::doctest)

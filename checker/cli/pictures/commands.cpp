@@ -40,6 +40,7 @@ int image_command(const Options& options) {
 
 int run_picture_command(const Options& options) {
   if (options.command == Subcommand::Image) return image_command(options);
+  if (options.command == Subcommand::Trace) return trace_command(options);
   if (options.command == Subcommand::Explain) return explain_command(options, explain_html);
   if (options.command == Subcommand::Run) return run_command(options, run_html);
   throw Error("warplab-pictures does not have this command. Run it through warplab");

@@ -7,7 +7,8 @@
 #include <variant>
 #include <vector>
 
-#include "model/findings/place.hpp"
+#include "model/findings/finding.hpp"
+#include "model/findings/problem.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 
@@ -42,6 +43,7 @@ struct adl_serializer<std::variant<Types...>> {
 
 namespace warplab {
 
+// nlohmann-json finds all these functions by their names.
 WARPLAB_JSON_FIELDS(SourceLine, file, line)
 
 inline void to_json(Json& json, const ArrayName& array) {
@@ -57,5 +59,36 @@ inline void from_json(const Json& json, ArrayName& array) {
   if (parts.size() > 1)
     array = {parts[0].empty() ? ArrayName::Kind::Global : ArrayName::Kind::Shared, parts[1]};
 }
+
+WARPLAB_JSON_FIELDS(Coordinates, xyz, dimensions)
+WARPLAB_JSON_FIELDS(ThreadLocation, file, line, block, thread)
+
+WARPLAB_JSON_FIELDS(ArrayOffset, array, offset, element_size, pitch)
+WARPLAB_JSON_FIELDS(MemoryAccess, type, bytes)
+WARPLAB_JSON_FIELDS(Feature, kind, name)
+
+namespace finding {
+WARPLAB_JSON_FIELDS(OutsideArray, access, reason, array_bytes, furthest_offset, threads_per_block)
+WARPLAB_JSON_FIELDS(WildAddress, access, reason, address)
+WARPLAB_JSON_FIELDS(ProtectedStore, access, writable_row_bytes)
+WARPLAB_JSON_FIELDS(Misaligned, access, address)
+WARPLAB_JSON_FIELDS(Race, type, other_type, between, reason, is_volatile, has_block_fences, attempt,
+                    attempt_line)
+WARPLAB_JSON_FIELDS(StreamRace::Side, work, type, kernel, stream, queued_at)
+WARPLAB_JSON_FIELDS(StreamRace, own, other, in_one_graph)
+WARPLAB_JSON_FIELDS(Uninitialized, source, use, used_at, source_lane)
+WARPLAB_JSON_FIELDS(WrongMask, reason, mask, lane)
+WARPLAB_JSON_FIELDS(BadFunctionPointer, address)
+WARPLAB_JSON_FIELDS(StackOverflow, function, depth, limit_bytes)
+WARPLAB_JSON_FIELDS(FailedCall, call, error, rule, numbers, side, symbol)
+// The simulator never sends these.
+WARPLAB_JSON_FIELDS(GpuError, cuda_message)
+WARPLAB_JSON_FIELDS(GpuTimeout, seconds)
+WARPLAB_JSON_FIELDS(StrayWrite, buffer)
+WARPLAB_JSON_FIELDS(WrongOutput, case_name)
+WARPLAB_JSON_FIELDS(TooFewStores, stored_bytes)
+}  // namespace finding
+
+WARPLAB_JSON_FIELDS(Finding, kind, details, file, line, count, kernel, memory, thread, other)
 
 }  // namespace warplab
