@@ -95,7 +95,10 @@ if(TARGET warplab_report_html AND LibArchive_FOUND AND WARPLAB_TOML AND WARPLAB_
   add_layer(grading
     FOLDERS instructor/archive instructor/intake instructor/similarity instructor/grading
     USES sandbox report_grades LIBRARIES LibArchive::LibArchive)
-  target_include_directories(warplab_grading SYSTEM PRIVATE "${WARPLAB_TOML}")
+  target_include_directories(warplab_grading SYSTEM PUBLIC "${WARPLAB_TOML}")
+  # As one file, this folder would take more memory to compile than Gradescope has.
+  file(GLOB second_half instructor/grading/[r-z]*.cpp)
+  set_source_files_properties(${second_half} PROPERTIES UNITY_GROUP grading_2)
   add_layer(instructor FOLDERS instructor/term instructor/editions USES grading course_lessons)
   add_layer(cli_instructor FOLDERS cli/instructor USES cli instructor)
   add_lab_program(warplab-instructor cli/instructor/main.cpp warplab_cli_instructor)

@@ -2,9 +2,9 @@
 
 #include "course/student/course_files.hpp"
 #include "instructor/archive/archive.hpp"
+#include "instructor/editions/rubric_defaults.hpp"
 #include "instructor/editions/student.hpp"
 #include "instructor/grading/rubric.hpp"
-#include "instructor/grading/rubric_defaults.hpp"
 #include "judge/compile/lab_loader.hpp"
 #include "report/text/edition_text.hpp"
 #include "support/encoding.hpp"

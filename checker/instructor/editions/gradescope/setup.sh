@@ -19,9 +19,10 @@ chmod -R a+rX "$source"
 chmod a+x "$source/course/lab" "$source/course/checker/setup/build.sh"
 chmod 600 "$source/rubric.toml"
 
-# Nobody reads the warnings here, and the compiler is faster if it collects its garbage less often.
+# Nobody reads the warnings here. With these settings for its garbage collector, the compiler is
+# faster on small files, and stays within Gradescope's 768 MB on large ones.
 build=$source/course/build
-CXXFLAGS="-w -pipe --param ggc-min-heapsize=400000" \
+CXXFLAGS="-w --param ggc-min-heapsize=300000 --param ggc-min-expand=40" \
   "$source/course/checker/setup/build.sh" "$build" warplab-autograder
 mv "$build/warplab-autograder" "$build/warplab-instructor"
 rm "$build/configuration" # or warplab would build the whole warplab-instructor on first use

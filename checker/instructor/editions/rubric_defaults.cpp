@@ -1,4 +1,4 @@
-#include "instructor/grading/rubric_defaults.hpp"
+#include "instructor/editions/rubric_defaults.hpp"
 
 #include <toml++/toml.h>
 
