@@ -177,10 +177,15 @@ void blame_few_resident_warps(WhatIf& what_if, const LineProfile& line,
     details.wanted_amount = kThreads;
     details.wanted_blocks = residency_of(launch, what_if.device).blocks;
   } else {
-    // The aim is twice as many blocks, or else as many more as this one resource can bring.
+    // The aim is twice as many blocks, or else as many more as this one resource can bring. A
+    // kernel that is held to far fewer registers spills, which costs more than the warps gain.
+    constexpr double kLeastShareOfRegisters = 0.75;
     std::optional<int> amount;
     for (int blocks = 2 * residency.blocks; blocks > residency.blocks && !amount; --blocks) {
       amount = most_that_fits(resource, blocks, launch, what_if.device.spec);
+      if (resource == Occupancy::Limit::Registers &&
+          amount < kLeastShareOfRegisters * launch.registers)
+        amount.reset();
       details.wanted_blocks = blocks;
     }
     if (!amount) return;

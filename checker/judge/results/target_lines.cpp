@@ -80,10 +80,13 @@ LineAmounts shares_of_instructions(const Profiles& launches) {
 TargetLines largest_lines(const LineAmounts& amounts, TargetLines::Whole whole) {
   constexpr size_t kMostLines = 3;
   constexpr double kLeastShare = 0.05;
+  // A measure may give some lines a credit, and the others then add up to more than its value.
+  double sum = 0;
+  for (const auto& [place, share] : amounts) sum += std::isfinite(share) ? share : 0;
   std::vector<TargetLines::Line> lines;
   for (const auto& [place, share] : amounts) {
     if (std::isfinite(share) && place.second > 0)
-      lines.push_back({place.first, place.second, std::min(share, 1.0)});
+      lines.push_back({place.first, place.second, share / std::max(sum, 1.0)});
   }
   std::stable_sort(lines.begin(), lines.end(),
                    [](const auto& a, const auto& b) { return a.share > b.share; });

@@ -51,7 +51,7 @@ class Canvas {
   void fill_cells(int index, int column, int count, const std::string& words,
                   const std::string& role = "used") {
     box(kMargin + kCell * column, kCell * index, kCell * count, kCell, 0.28, role);
-    text(kMargin + kCell * column + kCell * count / 2, kCell * index + 15, words);
+    text(kMargin + kCell * column + kCell / 2, kCell * index + 15, words);
   }
 
   Drawing finish(const std::string& caption) const {

@@ -78,6 +78,11 @@ std::string summary_words(const Explanation& explanation, const std::string& dev
            " That is at the floor: no code could do this job much faster, so there is "
            "nothing left to fix.";
   }
+  if (!explanation.is_about_copies() && !explanation.causes.empty() &&
+      explanation.causes[0].is_on_host()) {
+    return fmt::format("{} With its copies and waits, the program takes {}.", time,
+                       duration_text(length_us(explanation.timeline)));
+  }
   return fmt::format(
       "{} The bottleneck is {}.{}", time, limit_words(explanation.estimate.binding()),
       explanation.causes.empty() ? " We found no single fix that would gain 3% or more." : "");

@@ -206,15 +206,17 @@ CauseWords words_for(const cause::SerialLoads& c) {
 
 CauseWords words_for(const cause::TailWave& c) {
   const auto blocks = static_cast<int64_t>(c.blocks);
-  return {"the last few blocks leave most of the GPU idle",
-          fmt::format("The {} blocks are shared among {} multiprocessors, so {} of the "
-                      "multiprocessors get {} blocks and the others get {}. The launch lasts until "
-                      "the busiest ones have finished.",
-                      blocks, c.multiprocessors, blocks % c.multiprocessors,
-                      blocks / c.multiprocessors + 1, blocks / c.multiprocessors),
-          fmt::format("Launch a multiple of {} blocks, such as {:.0f}, which is as many as fit at "
-                      "once. Use a grid-stride loop to divide the data among them.",
-                      c.multiprocessors, c.room_for_blocks)};
+  return {
+      "the last few blocks leave most of the GPU idle",
+      fmt::format("The {} blocks are shared among {} multiprocessors, so {} of the "
+                  "multiprocessors get {} blocks and the others get {}. The launch lasts until "
+                  "the busiest ones have finished.",
+                  blocks, c.multiprocessors, blocks % c.multiprocessors,
+                  blocks / c.multiprocessors + 1, blocks / c.multiprocessors),
+      fmt::format(
+          "Launch a multiple of {} blocks, and divide the data among them with a grid-stride loop. "
+          "The GPU has room for {:.0f} blocks of this kernel at once.",
+          c.multiprocessors, c.room_for_blocks)};
 }
 
 CauseWords words_for(const cause::Imbalance& c) {
