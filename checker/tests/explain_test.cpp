@@ -29,7 +29,7 @@ LADDER_TEST_CASE("each starter's causes include its lesson, at the line that has
       {"2", CauseKind::SharedLoads, "sum +=", "49 shared loads"},
       {"2", CauseKind::CostlyTile, "tile[n / kTile]", "to replace 9 loads"},
       {"3", CauseKind::Uncoalesced, "element<Along>", "32 sectors"},
-      {"4", CauseKind::BankConflicts, "sum +=", "lanes 0 and 16 both hit bank 8"},
+      {"4", CauseKind::BankConflicts, "sum +=", "lanes 0 and 16 both use bank 8"},
       {"5", CauseKind::PointFetches, "tex2D", "4 unfiltered fetches"},
       {"5", CauseKind::NarrowAccesses, "make_uchar3", "3 stores of 1 byte"},
       {"6", CauseKind::Uncoalesced, "out.at(b, a, limb)", "partly written"},

@@ -44,11 +44,13 @@ void shared_loads(WhatIf& what_if) {
   const bool stores_once = total.global_store_requests <= 1.05 * what_if.warps() &&
                            total.global_store_lane_bytes <= 8 * total.global_store_lanes;
   Fix fix = stores_once ? Fix::SeveralOutputs : Fix::ShareBetweenOutputs;
-  if (!stores_once && (load_bytes < 4 || (uses >= 2.5 && load_bytes < 12))) fix = Fix::WiderLoads;
+  const WarpSample* sample = line.sample(Kind::SharedLoad);
+  const int size = sample != nullptr ? sample->size : 4;
+  if (!stores_once && (size < 4 || (uses >= 2.5 && size < 16))) fix = Fix::WiderLoads;
   if (total.tensor_products > 0) fix = Fix::MoreFragments;
   what_if.blame(line, 1,
                 cause::SharedLoads{fix, total.shared_load_requests / what_if.warps(),
-                                   reuse_of(what_if.launch), uses, load_bytes});
+                                   reuse_of(what_if.launch), uses, static_cast<double>(size)});
   for (LineProfile& each : what_if.launch.lines)
     each.counters.instructions -= (1 - kKept) * each.counters.shared_load_requests;
   what_if.scale_all(kKept, {&C::shared_load_wavefronts, &C::shared_load_requests});

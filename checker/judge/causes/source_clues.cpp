@@ -80,7 +80,8 @@ std::vector<std::string> double_literals_on(const SourceLine& place) {
     const std::string digits = lower_case(std::string(tokens[i]));
     if (starts_with(digits, "0x")) continue;
     if (digits.back() == 'e' && i + 2 < tokens.size()) i += 2;
-    const std::string literal(tokens[first].data(), tokens[i].data() + tokens[i].size());
+    std::string literal;
+    for (size_t part = first; part <= i; ++part) literal += tokens[part];
     const bool has_suffix = !is_digit_character(literal.back()) && literal.back() != '.';
     if (!has_suffix && literal.find_first_of(".eE") != std::string::npos &&
         !is_cast(tokens, first, i) && std::count(literals.begin(), literals.end(), literal) == 0)

@@ -16,6 +16,7 @@ namespace {
 
 std::string other_lines_words(const Cause& cause) {
   std::vector<std::string> places;
+  places.reserve(cause.other_lines.size());
   for (const auto& [file, line] : cause.other_lines)
     places.push_back(file == cause.file ? fmt::format("line {}", line) : file_and_line(file, line));
   if (places.empty()) return "";
@@ -28,6 +29,7 @@ std::string other_lines_words(const Cause& cause) {
 std::string target_lines_text(const TargetResult& target, const Style& style) {
   if (!target.missed() || target.lines.largest.empty()) return "";
   std::vector<TableRow> rows;
+  rows.reserve(target.lines.largest.size());
   for (const TargetLines::Line& line : target.lines.largest) {
     rows.push_back({percent_text(line.share), file_and_line(line.file, line.line),
                     replace_all(line_of(line.file, line.line), "\t", " ")});

@@ -228,7 +228,7 @@ WordTable roofline_table(const Roofline& roofline) {
 }
 
 std::string assembly_words(const Assembly& assembly) {
-  const std::string ptx =
+  std::string ptx =
       "PTX is the portable assembly language that the compiler makes from each line. SASS is the "
       "machine code that an H100 would run.";
   if (assembly.sass == Assembly::Sass::Included) return ptx;

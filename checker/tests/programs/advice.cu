@@ -27,7 +27,7 @@ template <class T, int Side>
 __global__ void flip_squares(const int* in, int* out, int row_bytes) {
   const int index = (blockIdx.x * Side + threadIdx.y) * Side + threadIdx.x;
   reinterpret_cast<T*>(memory + threadIdx.y * row_bytes)[threadIdx.x] =
-      T{static_cast<int8_t>(in[index])};
+      T{static_cast<uint8_t>(in[index])};
   __syncthreads();
   const T value = reinterpret_cast<T*>(memory + threadIdx.x * row_bytes)[threadIdx.y];
   if constexpr (std::is_same_v<T, int4>) {
@@ -152,7 +152,7 @@ using Cases = std::map<std::string, std::function<Values()>>;
 Cases memory_cases(const int* in, int* out, int amount) {
   const bool fixed = amount != 0;
   return {{"ints", [=] { return run_flip<int, 32>(in, out, 128 + amount); }},
-          {"bytes", [=] { return run_flip<int8_t, 32>(in, out, 128 + amount); }},
+          {"bytes", [=] { return run_flip<uint8_t, 32>(in, out, 128 + amount); }},
           {"sixteen-wide", [=] { return run_flip<int, 16>(in, out, 64 + amount); }},
           {"longs", [=] { return run_flip<int64_t, 32>(in, out, 256 + amount); }},
           {"vectors", [=] { return run_flip<int4, 32>(in, out, 512 + amount); }},
