@@ -206,6 +206,7 @@ LADDER_TEST_CASE("a step is advised to do what comes next, and not what it has j
       {"11", 3, CauseKind::SharedLoads, ""},
       {"12", 0, CauseKind::PageableCopies, "cudaHostRegister"},
       {"12", 1, CauseKind::SerializedStreams, "Allocate the buffers once"},
+      {"12", 1, CauseKind::NarrowAccesses, ""},
       {"13", 2, CauseKind::Atomics, "neighbouring threads"}};
   for (const Lab& lab : labs_under_test()) {
     for (const Expected& expected : expectations) {

@@ -2,7 +2,6 @@
 #include "cli/student/commands.hpp"
 #include "cli/student/output.hpp"
 #include "judge/assembly/disassemble.hpp"
-#include "judge/check/baseline_estimates.hpp"
 #include "judge/compile/lab_loader.hpp"
 #include "report/json/explain_json.hpp"
 #include "report/text/explain_text.hpp"
@@ -10,15 +9,6 @@
 namespace warplab {
 
 namespace {
-
-void add_baselines(const Lab& lab, std::vector<Explanation>& explanations) {
-  if (explanations.empty()) return;
-  const Baselines baselines = sample_baselines(lab);
-  for (size_t i = 0; i < explanations.size(); ++i) {
-    explanations[i].starter = baselines.starter.at(i);
-    explanations[i].reference = baselines.reference.at(i);
-  }
-}
 
 void add_assembly(const Lab& lab, CheckResult& result) {
   if (result.explanations.empty() || result.explanations[0].assembly) return;
@@ -35,7 +25,6 @@ int explain_command(const Options& options, ExplainPage page) {
   how.backend = Backend::Simulator;
   how.explain_wrong = true;
   CheckResult result = check_one(lab, options, how);
-  add_baselines(lab, result.explanations);
   if (options.ptx) add_assembly(lab, result);
   output.text(explain_text(result, how.profile, output.style()));
   output.json(explain_json(result, how.profile));

@@ -160,7 +160,9 @@ Explanation explain(Profiles launches, const DeviceProfile& device, const Traffi
   const bool tiny = job == nullptr && whole.estimate.binding() == Limit::Launch;
   whole.at_floor = whole.estimate.time_us <= kAtFloor * whole.floor_us && !tiny;
   const bool has_passes = job != nullptr && whole.launches.size() > 1;
-  if (!whole.at_floor)
+  // Where copies are the bottleneck, the kernels can hide behind them, so their faults cost
+  // nothing.
+  if (!whole.at_floor && whole.estimate.binding() != Limit::Copies)
     rank_causes(whole, groups, device, has_passes ? bytes / (job->read + job->written) : 1);
   return whole;
 }
