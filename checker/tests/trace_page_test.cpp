@@ -8,7 +8,7 @@
 #include "tests/browser.hpp"
 #include "tests/trace_helpers.hpp"
 
-#define BROWSER_TEST_CASE(name) TEST_CASE(name* doctest::skip(!find_program("chromium")))
+#define BROWSER_TEST_CASE(...) TEST_CASE(__VA_ARGS__* doctest::skip(!find_program("chromium")))
 
 namespace warplab::testing {
 namespace {

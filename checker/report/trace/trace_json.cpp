@@ -36,12 +36,11 @@ Json offsets_json(const WarpRequest& request, const TraceArray& array) {
 }
 
 Json access_json(const Trace& trace, const TraceAccess& access) {
-  constexpr std::array kSpaces{"global", "shared", "constant", "texture", "none"};
   constexpr std::array kOptimized{"same", "changed", "removed", "not-compared"};
   const TraceArray& array = trace.arrays[access.array];
   Json json{{"kind", name_of(access.kind)},
             {"array", array_label(array)},
-            {"space", kSpaces.at(static_cast<size_t>(array.space))},
+            {"space", name_of(array.space)},
             {"lanes", access.request.lanes},
             {"bytes", access.request.bytes},
             {"element_bytes", array.element_size},

@@ -1,6 +1,5 @@
 #include "report/trace/trace_page_data.hpp"
 
-#include <array>
 #include <variant>
 #include <vector>
 
@@ -13,8 +12,7 @@ namespace warplab {
 namespace {
 
 Json array_data(const TraceArray& array) {
-  constexpr std::array kSpaces{"global", "shared", "constant", "texture", "none"};
-  return {{"name", array_label(array)}, {"space", kSpaces.at(static_cast<size_t>(array.space))},
+  return {{"name", array_label(array)}, {"space", name_of(array.space)},
           {"bytes", array.bytes},       {"elementSize", array.element_size},
           {"pitch", array.pitch},       {"rowBytes", array.row_bytes},
           {"extents", array.extents},   {"alignment", array.alignment}};

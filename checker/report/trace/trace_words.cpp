@@ -104,6 +104,10 @@ const char* name_of(TraceAccess::Kind kind) {
   return std::array{"load", "store", "atomic", "fetch"}[static_cast<size_t>(kind)];
 }
 
+const char* name_of(Space space) {
+  return std::array{"global", "shared", "constant", "texture", "none"}[static_cast<size_t>(space)];
+}
+
 std::string access_words(const Trace& trace, const TraceAccess& access) {
   const TraceArray& array = trace.arrays[access.array];
   if (array.space == Space::None)

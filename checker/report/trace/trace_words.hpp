@@ -1,4 +1,4 @@
-// The phrases that a trace's text and its page share. Code in them is between backticks.
+// The phrases that a trace's text and its page share.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,9 @@ std::string lanes_words(uint32_t lanes);
 std::string array_label(const TraceArray& array);
 // "load", "store", "atomic" or "fetch".
 const char* name_of(TraceAccess::Kind kind);
-// "load tile[0][0] … tile[31][0]".
+// "global", "shared", "constant", "texture" or "none".
+const char* name_of(TraceArray::Space space);
+// "load tile[0][0] … [31][0]".
 std::string access_words(const Trace& trace, const TraceAccess& access);
 // "4 sectors", or "32 wavefronts instead of 1 (bank conflict)". It is "" if there is no cost.
 std::string cost_words(const Trace& trace, const TraceAccess& access);

@@ -5,6 +5,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "model/gpu/kernel_name.hpp"
 #include "simulator/program/program.hpp"
 #include "simulator/ptx/syntax.hpp"
 
@@ -32,9 +33,6 @@ class Library {
   std::deque<LoadedModule> modules_;
   uint64_t next_function_;
 };
-
-// "blur<3>" for a function and "tile" for a variable, from their mangled names.
-std::string readable_name(const std::string& mangled);
 
 // Whether the file is the user's own, and not the toolkit's, the system's or the course's.
 bool is_user_file(const std::string& path);

@@ -13,6 +13,7 @@ namespace warplab::sim::dwarf {
 
 // The numbers are those of the DWARF standard.
 enum class Tag : uint16_t {
+  None = 0,
   Array = 0x01,
   Class = 0x02,
   Enumeration = 0x04,
@@ -34,6 +35,7 @@ enum class Tag : uint16_t {
   Volatile = 0x35,
   Restrict = 0x37,
   RvalueReference = 0x42,
+  Highest = 0xFFFF,  // compilers may add their own, up to this
 };
 
 enum class Attribute : uint16_t {
@@ -53,6 +55,7 @@ enum class Attribute : uint16_t {
   Encoding = 0x3E,
   Specification = 0x47,
   Type = 0x49,
+  Highest = 0x3FFF,
 };
 
 // Where a variable is, while the code between two labels runs.

@@ -32,8 +32,9 @@ class LaunchTracer {
     start_searches();
     const std::vector<WarpTrace> counted = record();
     for (const Search& search : searches_) {
-      search.result = search.search.mark();
-      if (search.result) search.result->warp = search.warp;
+      std::optional<TraceMark> mark = search.search.mark();
+      if (mark) mark->warp = search.warp;
+      search.result = mark;
     }
     std::deque<OptimizedRequests> optimized = run_optimized_kernel();
     for (size_t i = 0; i < options_.size(); ++i) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "model/trace/trace.hpp"
 #include "model/trace/trace_request.hpp"
 #include "simulator/trace/traced_build.hpp"
 #include "simulator/trace/trial_runs.hpp"

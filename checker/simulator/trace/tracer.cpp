@@ -5,9 +5,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <optional>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "model/protocol/simulator_environment.hpp"
@@ -120,8 +122,9 @@ class Tracer {
     std::set<uint64_t> blocks = blocks_of_the_finding(trace);
     if (!request_.found_nothing && !request_.wrong_output)
       plan.findings = findings_of(run_trial(job, {job.program, blocks}), sought);
-    if (!block && !plan.findings.empty() && plan.findings[0].thread)
-      block = thread_of(*plan.findings[0].thread, job.shape).warp.block;
+    for (const Finding& finding : plan.findings) {
+      if (!block && finding.thread) block = thread_of(*finding.thread, job.shape).warp.block;
+    }
     if (block || blocks.empty()) blocks.insert(block.value_or(0));
     if (program != nullptr) {
       add_debug_findings(findings_of(run_trial(job, {*program, blocks, kDebugBudget}), sought),

@@ -149,7 +149,8 @@ void WarpRecorder::on_block_end() {
 
 void WarpRecorder::close_piece() {
   if (!open_) return;
-  Piece piece = *std::exchange(open_, std::nullopt);
+  Piece piece = std::move(*open_);
+  open_.reset();
   const bool stays_on_line = trace_.total_steps > 0 && piece.site == last_.site;
   const bool has_effect = piece.has_effect || piece.barrier || !accesses_.all().empty();
   if (stays_on_line && !has_effect && (piece.active & ~lanes_on_line_) == 0) return;
