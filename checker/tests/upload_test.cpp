@@ -125,6 +125,7 @@ TEST_CASE("a Moodle group's submission is graded for its members, and for nobody
   room.grade_unchecked();
   CHECK(room.student("7")["score"] == 100);
   CHECK(room.student("8")["score"] == 60);
+  CHECK_FALSE(fs::exists(room / "out/feedback.zip"));
 
   const Classroom other(Files{{"Team 3_7_assignsubmission_file/kernel.cu", kernel_meeting(0)}});
   for (const char* worksheet :

@@ -41,7 +41,8 @@ Basis settle_basis(const Scoring& scoring, Basis earlier, const Options& options
   }
   if (!options.on.empty() && gpu_wanted != (basis == Basis::Measured))
     throw Error("--on {} contradicts speed.basis in the rubric", options.on);
-  if (basis == Basis::Measured && !options.slurm) require_gpu("measured speed");
+  // A rerun may have nothing to check, and then needs no GPU.
+  if (basis == Basis::Measured && earlier != basis && !options.slurm) require_gpu("measured speed");
   if (scoring.correctness + scoring.targets + (basis == Basis::None ? 0 : scoring.speed) == 0)
     throw Error("the rubric gives no weight to anything that can be graded here");
   return basis;
@@ -83,6 +84,7 @@ void check_pending(const Store& store, const Plan& plan, const PlannedWork& work
     run_on_slurm(
         store, keys, rubric, [&](const std::string& news) { output.text(news + "\n"); }, ended);
   } else {
+    if (plan.scoring.basis == Basis::Measured && !keys.empty()) require_gpu("measured speed");
     run_jobs(store, keys, options.jobs.value_or(usual_workers()), ended);
   }
 }

@@ -27,11 +27,6 @@ std::string zip_entry_for(const Grade& grade) {
 }  // namespace
 
 void FeedbackZip::add(const Grade& grade, const std::string& page, Notices& notices) {
-  // Some versions of Moodle take the number for a group's, and others for a participant's.
-  if (!grade.group.empty()) {
-    add_notice(notices, Notice::Kind::GroupFeedback);
-    return;
-  }
   const std::string entry = zip_entry_for(grade);
   if (entry.empty()) {
     add_notice(notices, Notice::Kind::NoFileForFeedback,

@@ -69,6 +69,11 @@ void write_feedback(const Store& store, const ClassList& list, Upload* upload, G
   const std::vector<fs::path> earlier = files_in(folder, ".html");
   std::set<fs::path> stale(earlier.begin(), earlier.end());
   FeedbackZip zip(store);
+  // With groups, some versions of Moodle take a folder's number for a group's, and others for a
+  // participant's. So no name in the zip would be safe.
+  const bool has_groups = std::any_of(list.members.begin(), list.members.end(),
+                                      [](const ClassMember& one) { return !one.group.empty(); });
+  if (has_groups) add_notice(book.notices, Notice::Kind::GroupFeedback);
   book.grades.reserve(list.members.size());
   for (const ClassMember& member : list.members) {
     Grade grade = grade_of(member, store.record(member.submission.key), book.plan.scoring);
@@ -81,7 +86,7 @@ void write_feedback(const Store& store, const ClassList& list, Upload* upload, G
     const std::string page = feedback_html(grade, book.plan);
     write_file(folder / grade.file_name(), page);
     stale.erase(folder / grade.file_name());
-    zip.add(grade, page, book.notices);
+    if (!has_groups) zip.add(grade, page, book.notices);
     // Only one student's report is in memory at a time.
     std::string().swap(grade.record.html);
     std::string().swap(grade.record.text);

@@ -79,11 +79,12 @@ std::string why_no_namespaces() {
 std::string weak_confinement() {
   const char* limits =
       "Submissions have no network, and the usual limits on time, memory, processes and disk. ";
-  return limits + std::string(landlock::version() > 0
-                                  ? "Landlock keeps them from your files, though not from the "
-                                    "names of your processes."
-                                  : "This kernel has no Landlock, so they can read and change "
-                                    "whatever their user can: yours, or for root, nobody's.");
+  return limits +
+         std::string(landlock::version() > 0
+                         ? "Landlock keeps them from your files, but they can see the names of "
+                           "your processes."
+                         : "This Linux kernel has no Landlock, so they can read and change any "
+                           "file that you can. If you are root, they run as the user \"nobody\".");
 }
 
 Sandbox::Sandbox(SandboxRules rules) : rules_(std::move(rules)) {

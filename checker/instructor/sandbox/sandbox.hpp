@@ -1,4 +1,4 @@
-// Confines the compiler and the runner while they work on one submission. docs/grading.md says
+// Confines the compiler and the runner while they work on one submission. docs/sandbox.md says
 // what that stops, and what it does not.
 #pragma once
 

@@ -28,14 +28,13 @@ Json gradescope_results(double score, const std::string& output, Json tests,
 }  // namespace
 
 std::string ungraded_gradescope_json(const std::string& reason, const GradescopeOptions& options) {
-  const std::string output =
-      fmt::format("This submission is ungraded. {}\n{}\n", trim(reason),
-                  options.earlier_score ? fmt::format("Your best earlier score, {}, is kept.",
-                                                      points_text(*options.earlier_score))
-                                        : "Gradescope shows 0 because it needs a number, but that "
-                                          "is not your grade. Submit again, "
-                                          "or tell your instructor.");
   const double score = options.earlier_score.value_or(0);
+  const std::string output = fmt::format(
+      "This submission is ungraded. {}\n{}\n", trim(reason),
+      score > 0 ? fmt::format("Your best earlier score, {}, is kept.", points_text(score))
+                : "Gradescope shows 0 because it needs a number, but that "
+                  "is not your grade. Submit again, "
+                  "or tell your instructor.");
   const Json test{{"name", "ungraded"}, {"score", score}, {"status", "failed"}, {"output", output}};
   Json results = gradescope_results(score, output, Json::array({test}), options);
   results["extra_data"] = {{"ungraded", true}};

@@ -89,8 +89,8 @@ std::string notice_words(const Notice& notice, size_t most_subjects) {
              "these, so they are not in feedback.zip. Send their pages from feedback/ by hand: " +
              list;
     case Kind::GroupFeedback:
-      return "Group submissions are not in feedback.zip, because Moodle might give them to the "
-             "wrong students. Attach their pages from feedback/ by hand.";
+      return "There is no feedback.zip, because with group submissions Moodle might give its pages "
+             "to the wrong students. Attach the pages in feedback/ by hand.";
   }
   return "";
 }
