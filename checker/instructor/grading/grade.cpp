@@ -111,8 +111,8 @@ void score_the_code(Grade& grade, const Scoring& scoring) {
     grade.problem = ungraded_words(Ungraded::DaysLateUnknown);
     return;
   }
-  if (lost > 0.0 && !grade.adjustment.score)
-    parts.push_back({late_part_name(grade.lateness, *lost), -sum_of(parts) * *lost});
+  if (const double share = lost.value_or(0); share > 0 && !grade.adjustment.score)
+    parts.push_back({late_part_name(grade.lateness, share), -sum_of(parts) * share});
   grade.parts = std::move(parts);
 }
 

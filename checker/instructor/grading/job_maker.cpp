@@ -1,5 +1,7 @@
 #include "instructor/grading/job_maker.hpp"
 
+#include <fmt/format.h>
+
 #include <map>
 #include <optional>
 #include <string>
