@@ -24,6 +24,24 @@ std::string shell_word(const std::string& word) {
   return "'" + replace_all(word, "'", "'\\''") + "'";
 }
 
+constexpr const char* kFileFlag = " --file ";
+
+// The file comes last, so that a long command can be broken before it.
+std::string command_with(const std::string& subcommand, const std::string& flags,
+                         const CheckResult& result) {
+  const bool is_usual_file = result.file == fs::weakly_canonical(current_file(result.lab));
+  return command_text(subcommand + " " + short_name(result.lab)) + flags +
+         (is_usual_file ? "" : kFileFlag + printable(shell_word(display_path(result.file))));
+}
+
+// Indented. If it is too long for one line, it is continued in the way that a shell allows.
+std::string command_lines(std::string command) {
+  const size_t file = command.find(kFileFlag);
+  if (file != std::string::npos && 4 + columns_of(command) > text_width())
+    command.insert(file, " \\\n     ");
+  return "    " + command + "\n";
+}
+
 std::string change_line(bool is_better, const std::string& what, const Style& style) {
   return "    " + (is_better ? style.good("better") : style.bad("worse ")) + "  " +
          printable(what) + "\n";
@@ -77,10 +95,10 @@ std::vector<NextStep> steps_after_a_failure(const CheckResult& result) {
     const std::string flags = fmt::format(" --case {}", number) +
                               (seed_is_kept ? "" : fmt::format(" --seed {}", result.seed));
     if (!result.only_case)
-      steps.emplace_back(command_for("check", result) + flags,
+      steps.emplace_back(command_with("check", flags, result),
                          "run only this case, and see its inputs");
     if (result.verdict != Verdict::Unsupported)
-      steps.emplace_back(command_for("trace", result) + flags,
+      steps.emplace_back(command_with("trace", flags, result),
                          "follow one warp through your kernel");
   }
   if (result.verdict != Verdict::Unsupported)
@@ -99,9 +117,7 @@ std::vector<NextStep> next_steps(const CheckResult& result) {
 }  // namespace
 
 std::string command_for(const std::string& subcommand, const CheckResult& result) {
-  const bool is_usual_file = result.file == fs::weakly_canonical(current_file(result.lab));
-  return command_text(subcommand + " " + short_name(result.lab)) +
-         (is_usual_file ? "" : " --file " + printable(shell_word(display_path(result.file))));
+  return command_with(subcommand, "", result);
 }
 
 int first_failed_case(const CheckResult& result) {
@@ -146,7 +162,7 @@ std::string next_steps_text(const CheckResult& result, const Style& style) {
   for (const auto& [command, purpose] : steps) {
     const std::string comment = style.faint("# " + purpose);
     text += fits ? fmt::format("    {:<{}}  {}\n", command, command_width, comment)
-                 : fmt::format("    {}\n    {}\n", comment, command);
+                 : "    " + comment + "\n" + command_lines(command);
   }
   return text;
 }

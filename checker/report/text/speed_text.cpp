@@ -83,7 +83,7 @@ std::string speeds_text(const CheckResult& result, const Style& style) {
       2);
   for (size_t i = 1; i < speeds.size(); ++i) {
     text += paragraph(
-        fmt::format("On {} it takes {}, which is {} as fast as the reference.", speeds[i].name,
+        fmt::format("On {}: {}, {} the reference's speed.", speeds[i].name,
                     duration_text(speeds[i].time_us), times(speeds[i].speedup_vs_reference)),
         2);
   }
