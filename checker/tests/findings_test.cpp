@@ -74,6 +74,11 @@ LONG_TEST_CASE("a lab's output may be given its own unwritten bytes, but no othe
   CHECK(storing("+cell").verdict == Verdict::Correct);
 }
 
+TEST_CASE("threads that wait at different barriers get no finding for the later barriers") {
+  const fs::path file = program_file("mistakes/barrier_in_uneven_loop.cu");
+  CHECK(run_program(captured(file)).findings.size() == 1);
+}
+
 TEST_CASE("a race names its threads, its array and both its lines, once, with a count") {
   const RunResult result = run_program(captured(program_file("mistakes/in_place_stencil.cu")));
   REQUIRE(result.findings.size() == 1);

@@ -53,6 +53,12 @@ void BarrierReview::note_barrier() {
 }
 
 void BarrierReview::report_if_skipped(const Warp& waiting, Site barrier) {
+  if (races_.empty()) return;
+  // Once threads have waited at different barriers, they are out of step at the later ones too.
+  for (const LaunchFinding& finding : block_.launch().findings().so_far()) {
+    const auto* mistake = std::get_if<finding::Simple>(&finding.details);
+    if (mistake != nullptr && *mistake == finding::Simple::DifferentBarriers) return;
+  }
   for (const auto& [lines, racing] : races_) {
     const auto [upper, lower] = lines;
     if (is_above(barrier, upper) || !is_above(barrier, lower)) continue;
