@@ -75,7 +75,8 @@ TEST_CASE("wrong results are described by their pattern") {
                  "rounding");
   CHECK_CONTAINS(copy.pattern([](int, int) { return std::nullopt; }), "never written");
 
-  INFO("scattered errors, or a single one, have no pattern");
+  INFO("scattered errors, a single one, or errors everywhere have no pattern");
+  CHECK(spoiled_where([](int, int) { return true; }) == "");
   CHECK(spoiled_where([](int x, int y) { return (7 * x + 13 * y) % 23 == 0; }) == "");
   CHECK(spoiled_where([](int x, int y) { return x == 32 && y == 20; }) == "");
 }

@@ -131,6 +131,9 @@ std::optional<ErrorPattern> place_pattern(const Comparison& comparison) {
         if ((axes >> axis & 1U) != 0) pattern.bands[axis] = fitted[axis];
         if (pattern.bands[axis].tile > 0) pattern.kind = ErrorPattern::Kind::TileSeams;
       }
+      const auto bands = std::count_if(pattern.bands.begin(), pattern.bands.end(),
+                                       [](const EdgeBand& band) { return !band.is_empty(); });
+      if (bands < (crossing ? 2 : 1)) continue;
       const std::optional<double> misfits = misfits_of(pattern, cells);
       if (!misfits || *misfits >= fewest_misfits) continue;
       best = pattern;
