@@ -129,9 +129,9 @@ LONG_TEST_CASE("in an installed copy, a new lab works as it stands, and nothing 
                 {{"HOME", folder.path()},
                  {"PATH", (folder.path() / "prefix/bin:").string() + environment("PATH")}}});
   for (const char* words :
-       {"this is not a workspace", "there is a lab 20-negative already",
-        "there is a lab 04-bank-conflicts already", "\"../up\" cannot be",
-        "\"two words\" cannot be", "\"\" cannot be", "20-negative   correct", "100 of 100"})
+       {"this is not a workspace", "the lab 20-negative already has",
+        "the lab 04-bank-conflicts already has", "\"../up\" cannot be", "\"two words\" cannot be",
+        "\"\" cannot be", "20-negative   correct", "100 of 100"})
     CHECK_CONTAINS(output, words);
 }
 

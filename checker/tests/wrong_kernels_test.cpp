@@ -40,7 +40,7 @@ LONG_TEST_CASE(
   const CheckResult counter = check_program("01_tile_counter.cu");
   expect_wrong(counter, "launch 2");
   CHECK(required(topic_for(find_lab("1"), counter)).key == "repeated launches");
-  expect_wrong(check_program("06_a_thread_a_peak.cu"), "peaks 2048");
+  expect_wrong(check_program("06_a_thread_a_peak.cu"), "2048 peaks");
   const CheckResult slow = check_program("06_slow_two_warps.cu");
   expect_incomplete(slow, "as fast as the starter");
   CHECK(required(topic_for(find_lab("6"), slow)).key == "not fast enough");
@@ -51,7 +51,7 @@ LONG_TEST_CASE("every limit of a contract is reached, alone and with the others"
                "1×1×2048");
   expect_wrong(check_starter("6", {{"ceil_div(out.depth, kBlockX)",
                                     "min(ceil_div(out.depth, kBlockX), 1023)"}}),
-               "limbs 32768");
+               "32768 limbs");
   expect_wrong(
       check_starter("5", {{"floorf(map_y.at(x, y))", "fminf(floorf(map_y.at(x, y)), 8191)"},
                           {"map_y.at(x, y) - v", "fminf(map_y.at(x, y) - v, 1)"}}),
@@ -62,7 +62,7 @@ LONG_TEST_CASE("every limit of a contract is reached, alone and with the others"
           "6",
           {{"out.at(b, a, limb) = -1;",
             "out.data[int((1U * limb * out.height + a) * (out.pitch / sizeof(Real)) + b)] = -1;"}}),
-      "limbs 523, peaks 2048");
+      "523 limbs, 2048 peaks");
   INFO("the same in a last pass");
   expect_wrong(
       check_starter("3", {{"element<Along>(out, start + n) = sum;",
