@@ -75,7 +75,7 @@ struct ReferenceGoal {
 // A limit on counters, which shows that the lab's lesson has been learnt.
 struct Target {
   double limit;
-  std::string what;  // goes on from "no more than 3 ", as in "instructions per pixel"
+  std::string what;  // goes on from "at most 3 ", as in "instructions per pixel"
   // It gets the counts per 32 outputs. So a count of warp instructions is also a count of thread
   // instructions per output.
   std::function<double(const Counters&)> measure;
