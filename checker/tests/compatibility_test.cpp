@@ -48,9 +48,10 @@ TEST_CASE(
     "a released workspace keeps its progress and hints, and is checked with a released profile") {
   const Released files;
   const Json listed = files.lab("workspace", {"list"})["labs"];
-  for (const int lab : {0, 3}) {
-    CHECK(listed[lab]["started"] == true);
-    CHECK(listed[lab]["verdict"] == "correct");
+  REQUIRE(listed.size() == 2);  // this copy of the workspace has only labs 1 and 4
+  for (const Json& lab : listed) {
+    CHECK(lab["started"] == true);
+    CHECK(lab["verdict"] == "correct");
   }
   const Json checked = files.lab(
       "workspace", {"check", "1", "--on", "simulator", "--profile", files / "profile.json"});

@@ -85,7 +85,7 @@ LADDER_TEST_CASE("a kernel at the floor is told so, and nothing else") {
     if (at_floor.count(short_name(lab.name)) == 0) continue;
     const CheckResult& result = ladder_result(reference_file(lab));
     CHECK(result.explanations.at(0).causes.empty());
-    CHECK_CONTAINS(shown(result), "at the floor");
+    CHECK_CONTAINS(shown(result), "nothing left to fix");
   }
 }
 

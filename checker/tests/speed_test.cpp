@@ -56,8 +56,8 @@ TEST_CASE("a time that the checker's own clock does not bear out is replaced") {
   }
 }
 
-TEST_CASE("a time well past the floor is flagged") {
-  CHECK_CONTAINS(join(notes_words(judged(steady(20)).notes), " "), "past the floor");
+TEST_CASE("a time far below the floor is flagged") {
+  CHECK_CONTAINS(join(notes_words(judged(steady(20)).notes), " "), "far below the floor");
   CHECK(judged(steady(38)).notes.empty());
 }
 

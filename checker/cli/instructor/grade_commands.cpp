@@ -89,7 +89,7 @@ void check_pending(const Store& store, const Plan& plan, const PlannedWork& work
   }
 }
 
-void plan_and_check(const Lab& lab, const Store& store, const GradescopeMetadata* gradescope,
+void plan_and_check(const Lab& lab, const Store& store, const GradeRequest& request,
                     const Options& options, const Output& output) {
   Notices notices;
   Plan plan = plan_with_inputs(
@@ -100,8 +100,6 @@ void plan_and_check(const Lab& lab, const Store& store, const GradescopeMetadata
   plan.scoring = rubric_of(plan).scoring;
   plan.scoring.basis = settle_basis(plan.scoring, earlier, options);
   plan.overwrite = options.overwrite;
-  const GradeRequest request{options.file, settle_namespaces(options, output),
-                             !options.adjust.empty(), gradescope};
   const PlannedWork work = plan_grading(lab, request, store, plan, notices);
   if (!notices.empty()) output.text(grading_notices_text(notices).substr(1) + "\n");
   check_pending(store, plan, work, options, output);
@@ -113,12 +111,14 @@ Gradebook grade_class(const GradescopeMetadata* gradescope, const Options& optio
   const Store store(options.out);
   if (std::error_code absent; fs::equivalent(store.out(), options.file, absent))
     throw Error("--out must not be the folder of submissions");
+  const GradeRequest request{options.file, settle_namespaces(options, output),
+                             !options.adjust.empty(), gradescope};
   claim_folder(store, lab.name, {options.file, options.roster, options.adjust, options.rubric});
   const FileLock only_us(store.lock("grade"), [&] {
     throw Error("another `grade` is at work in {}", display_path(store.out()));
   });
   const std::map<std::string, std::optional<double>> scores_before = store.reported_scores();
-  plan_and_check(lab, store, gradescope, options, output);
+  plan_and_check(lab, store, request, options, output);
 
   Gradebook book = write_reports(store);
   Notices changes;

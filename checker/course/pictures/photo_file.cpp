@@ -115,8 +115,9 @@ void check_photo_size(long width, long height) {
   if (width < 1 || height < 1) throw Error("it is damaged: its size is {}×{}", width, height);
   if (std::max(width, height) > kLongestPhotoSide ||
       static_cast<size_t>(width * height) > kMostPhotoPixels) {
-    throw Error("it is too large, at {}×{}. The limits are {} a side and {} million pixels", width,
-                height, kLongestPhotoSide, kMostPhotoPixels / 1'000'000);
+    throw Error(
+        "it is too large, at {}×{}. The limits are {} pixels per side and {} million pixels", width,
+        height, kLongestPhotoSide, kMostPhotoPixels / 1'000'000);
   }
 }
 
