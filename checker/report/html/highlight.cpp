@@ -14,7 +14,7 @@ namespace warplab {
 namespace {
 
 std::string coloured(const char* colour, std::string_view text) {
-  const std::string safe = escaped(std::string(text));
+  std::string safe = escaped(std::string(text));
   if (colour == nullptr || text.empty()) return safe;
   return fmt::format("<span class=\"hl-{}\">{}</span>", colour, safe);
 }

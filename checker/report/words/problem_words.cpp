@@ -167,7 +167,7 @@ std::string feature_words(const Feature& feature) {
 
 std::string problem_words(const std::optional<Problem>& problem) {
   if (!problem) return "";
-  const std::string text = std::visit(ProblemWriter(), problem->details);
+  std::string text = std::visit(ProblemWriter(), problem->details);
   if (problem->case_name.empty()) return text;
   return fmt::format("{} This happened in {}.", text,
                      case_words(problem->case_number, problem->case_name, problem->case_launch));
