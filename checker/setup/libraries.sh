@@ -43,12 +43,20 @@ unpack_packages() {
   rm -rf "$downloads"
 }
 
-# Grading works without this tool, so a failure here does not stop the set-up. 
+# Puts a link to a program beside ours. The downloaded copy comes first, since it stays where it is
+# whatever the PATH of a later command.
+link_program() {
+  local path=$deps/usr/bin/$1
+  if [[ ! -x $path ]] && have "$1"; then path=$(command -v "$1"); fi
+  ln -sf "$path" "$build/$1"
+}
+
+# Grading works without this tool, so a failure here does not stop the set-up.
 find_similarity_tester() {
   if ! has_program sim_text && ! { have apt-get && (unpack_packages similarity-tester); }; then
     say "similarity-tester is not available, so grading will not look for similar submissions."
   fi
-  ln -sf "$(command -v sim_text || echo "$deps/usr/bin/sim_text")" "$build/sim_text"
+  link_program sim_text
 }
 
 # find_libraries TARGET
@@ -74,7 +82,7 @@ find_libraries() {
 If your system has no such package, see docs/install.md."
   fi
   if $grades; then
-    ln -sf "$(command -v bwrap || echo "$deps/usr/bin/bwrap")" "$build/bwrap"
+    link_program bwrap
     # An autograder has only one submission at a time, and so nothing to compare.
     if [[ $1 != warplab-autograder ]]; then find_similarity_tester; fi
   fi
