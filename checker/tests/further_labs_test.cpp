@@ -1,5 +1,7 @@
 // What the labs beyond the first six need: libraries that earn nothing, exact arrays, sums that are
 // judged whole, and a place in the course that disturbs nobody.
+#include <set>
+
 #include "model/course/lab_status.hpp"
 #include "tests/helpers.hpp"
 
@@ -24,6 +26,17 @@ TEST_CASE("a number that an instructor's lab has too means theirs, and a name st
   CHECK(fs::exists(course / "labs/07-zoom/kernel.cu"));
   CHECK_CONTAINS(course.lab({"start", "reduction"}).output, " 07-reduction");
   CHECK(fs::exists(course / "labs/07-reduction/kernel.cu"));
+}
+
+TEST_CASE("every starter includes only headers that the grading sandbox shows") {
+  for (const Lab& lab : all_labs()) {
+    std::set<std::string> shown_headers;
+    for (const fs::path& header : lab_headers(lab)) shown_headers.insert(header.filename());
+    for (const std::string& line : split(read_file(starter_file(lab)), '\n')) {
+      if (starts_with(line, "#include \""))
+        CHECK_MESSAGE(shown_headers.count(split(line, '"').at(1)) == 1, lab.name, ": ", line);
+    }
+  }
 }
 
 TEST_CASE("a workspace that lacks a later lab does not offer it") {
