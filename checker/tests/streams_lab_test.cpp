@@ -1,5 +1,8 @@
 // Lab 12 is judged on its timeline, so each way of looking fast without being fast is tried here.
-#include "tests/helpers.hpp"
+#include <algorithm>
+#include <iterator>
+
+#include "tests/classroom.hpp"
 
 namespace warplab::testing {
 namespace {
@@ -26,6 +29,17 @@ LONG_TEST_CASE("pinned copies that do not overlap miss lab 12's second target") 
   CHECK(targets_met_with({{"kStreams = 4", "kStreams = 1"}}) == only_the_first);
   CHECK(targets_met_with({{kDownload, std::string(kDownload) +
                                           "cudaStreamSynchronize(stream);"}}) == only_the_first);
+}
+
+LONG_TEST_CASE("a grading replays lab 12's pinned copies, and scores each version by its targets") {
+  const Lab& lab = find_lab("streams");
+  const Classroom room(Files{{"pinned.cu", read_file(step_files(lab).at(0))},
+                             {"reference.cu", read_file(reference_file(lab))}});
+  Command command = room.command();
+  *std::next(std::find(command.arguments.begin(), command.arguments.end(), "--lab")) = lab.name;
+  must_run(command);
+  CHECK(room.student("pinned")["score"] == 80);
+  CHECK(room.student("reference")["score"] == 100);
 }
 
 LONG_TEST_CASE("pinning the video in every launch misses lab 12's second target") {

@@ -23,6 +23,7 @@ void set_launch_options(LaunchOptions options) {
 
 void set_allocation_rules(uint64_t address, AllocationRules rules) {
   with_region(address, [&](Region& region, const LaunchOptions& options) {
+    if (region.host_can_reach()) return;  // a lab's host buffer that the student's code has pinned
     region.name = {ArrayName::Kind::Global, rules.name};
     region.pitch = rules.pitch;
     region.row_bytes = rules.writable_row_bytes;
