@@ -1,6 +1,6 @@
 // Lab 12: blur every frame of a video, from host memory to host memory.
 //
-// A video has from 1 to 100 frames, of 1x1 to 2048x2048 pixels. The kernel is in common/blur.cuh.
+// A video has from 1 to 100 frames, of 1x1 to 2048x2048 pixels. The kernel is in blur.cuh.
 // Your job is the host code, which copies the frames to the GPU and back. A kernel that reads the
 // host's memory directly can be correct, but does not complete the lab.
 #pragma once

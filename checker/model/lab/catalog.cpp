@@ -112,6 +112,11 @@ std::vector<fs::path> other_solutions(const LabName& lab) {
 
 std::vector<fs::path> lab_headers(const LabName& lab) {
   std::vector<fs::path> headers{lab_folder(lab) / "problem.hpp"};
+  // Any other header there may be someone's own work, which a submission must not see.
+  for (const fs::path& file : files_in(lab_folder(lab), ".cuh")) {
+    if (contains(read_file(starter_file(lab)), "#include \"" + file.filename().string() + '"'))
+      headers.push_back(file);
+  }
   for (const char* extension : {".hpp", ".cuh"}) {
     for (const fs::path& file : files_in(course_folder() / "common", extension))
       headers.push_back(file);
