@@ -11,7 +11,6 @@
 
 #include <sys/prctl.h>
 #include <cstring>
-#include <map>
 #include "model/protocol/simulator_hooks.hpp"
 #include "runner/cuda_status.hpp"
 #include "runner/driver.hpp"
@@ -173,28 +172,19 @@ class Server {
     const sim::Hooks* simulator_;
   };
 
-  bool is_on_host(uint64_t address) const {
-    const auto after = host_buffers_.upper_bound(address);
-    return after != host_buffers_.begin() &&
-           address - std::prev(after)->first < std::prev(after)->second.size();
-  }
-
   // Returns the address of a new allocation.
   uint64_t serve_memory(const Request& request) {
     void* const address = reinterpret_cast<void*>(request.address);
-    const bool on_host = is_on_host(request.address);
+    const bool on_host = request.on_host;
     const auto copy = [&](void* to, const void* from) {
       if (on_host) std::memcpy(to, from, request.size);
       if (!on_host) require(cudaMemcpy(to, from, request.size, cudaMemcpyDefault));
     };
     switch (request.kind) {
       case RequestKind::Allocate:
+        if (on_host)
+          return reinterpret_cast<uint64_t>(host_buffers_.emplace_back(request.size).data());
         return reinterpret_cast<uint64_t>(device_memory(request.size).release());
-      case RequestKind::AllocateOnHost: {
-        std::vector<char> buffer(request.size);
-        const auto start = reinterpret_cast<uint64_t>(buffer.data());
-        return host_buffers_.emplace(start, std::move(buffer)).first->first;
-      }
       case RequestKind::Release:
         // A host buffer is kept, since the student's code may have pinned it.
         if (!on_host) require(cudaFree(address));
@@ -220,7 +210,7 @@ class Server {
     const auto call = receive<protocol::Call>();
     for (int i = 0; i < call.count && simulator_ != nullptr; ++i) {
       const protocol::View& view = call.buffers[i];
-      if (is_on_host(view.address)) continue;
+      if (view.on_host) continue;
       sim::AllocationRules rules{view.name, view.pitch, view.read_only ? 0 : view.row_bytes};
       rules.stored_garbage =
           view.is_scratch ? sim::StoredGarbage::IsHarmless : sim::StoredGarbage::IsAMistake;
@@ -265,8 +255,8 @@ class Server {
   void prepare() {
     const Recording recording(simulator_);
     driver_->prepare(receive_arguments());
-    // This sends what `prepare` added to the timeline, so that it does not count for a launch.
-    if (simulator_ != nullptr) simulator_->set_repeated_code(false);
+    // What `prepare` added to the timeline must not count for a launch.
+    if (simulator_ != nullptr) simulator_->flush_timeline();
     finish(cudaGetLastError());
   }
 
@@ -276,7 +266,10 @@ class Server {
     const sim::Transfers before = transfers();
     if (simulator_ != nullptr) simulator_->set_repeated_code(true);
     call();
-    if (simulator_ != nullptr) simulator_->set_repeated_code(false);
+    if (simulator_ != nullptr) {
+      simulator_->set_repeated_code(false);
+      simulator_->flush_timeline();
+    }
     const cudaError_t launched = cudaGetLastError();
     Reply reply;
     reply.transfers = transfers().since(before);
@@ -299,7 +292,7 @@ class Server {
       static_cast<const sim::Hooks*>(dlsym(RTLD_DEFAULT, sim::kHooksSymbol));
   const Driver* driver_ = nullptr;
   std::vector<char> staging_;
-  std::map<uint64_t, std::vector<char>> host_buffers_;
+  std::vector<std::vector<char>> host_buffers_;
   decltype(&warplab_time_work) time_work_ = nullptr;
   decltype(&warplab_do_arithmetic) do_arithmetic_ = nullptr;
   std::unique_ptr<FloorWork> floor_;

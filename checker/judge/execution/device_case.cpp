@@ -30,11 +30,10 @@ DeviceCase::DeviceCase(Runner& runner, const Dataset& data) : runner_(runner), d
 }
 
 // Returns the address past the guard.
-uint64_t DeviceCase::allocate(int buffer) {
+Address DeviceCase::allocate(int buffer) {
   const size_t size = data_->size(buffer) + 2 * guard(buffer);
-  const bool on_host = data_->spec().buffers[buffer].on_host;
-  const uint64_t start =
-      allocations_.emplace_back(on_host ? runner_.allocate_on_host(size) : runner_.allocate(size));
+  const Address start = runner_.allocate(size, data_->spec().buffers[buffer].on_host);
+  allocations_.push_back(start);
   if (!data_->sampled()) runner_.fill(start, size, data_->poison(buffer));
   return start + guard(buffer);
 }
@@ -43,7 +42,7 @@ void DeviceCase::upload(int buffer) {
   const std::vector<uint8_t>& bytes = data_->bytes(buffer);
   if (bytes.empty()) return;
   runner_.write(addresses_[buffer], bytes);
-  if (bytes.size() < data_->size(buffer)) runner_.repeat(addresses_[buffer], bytes.size());
+  if (bytes.size() < data_->size(buffer)) runner_.repeat(address(buffer), bytes.size());
 }
 
 // A moved input's old memory stays as it is, so code that has kept its address gets the old values.
@@ -70,14 +69,15 @@ protocol::Call DeviceCase::call(int shift) const {
   protocol::Call call{data_->buffer_count()};
   for (int i = 0; i < call.count; ++i) {
     const Buffer& buffer = data_->spec().buffers[i];
-    call.buffers[i] = {addresses_[i] + data_->offset(i, shift),
+    call.buffers[i] = {address(i) + data_->offset(i, shift),
                        buffer.shape.width,
                        buffer.shape.height,
                        buffer.shape.depth,
                        static_cast<int>(data_->pitch(i)),
                        buffer.row_bytes(),
                        buffer.role == Role::Input,
-                       buffer.role == Role::Scratch};
+                       buffer.role == Role::Scratch,
+                       buffer.on_host};
     buffer.name.copy(call.buffers[i].name, sizeof call.buffers[i].name - 1);
   }
   data_->spec().settings.bytes().copy(call.settings, sizeof call.settings);
@@ -110,8 +110,8 @@ std::optional<SourceLine> DeviceCase::last_store(Position at) {
   const Buffer& buffer = data_->spec().output();
   const size_t within_row =
       static_cast<size_t>(at.x * buffer.channels + at.channel) * size_of(buffer.element);
-  return runner_.last_store(addresses_.back() + at.row * data_->pitch(data_->buffer_count() - 1) +
-                            within_row);
+  return runner_.last_store(addresses_.back().value +
+                            at.row * data_->pitch(data_->buffer_count() - 1) + within_row);
 }
 
 std::optional<Finding> DeviceCase::find_stray_write() {
@@ -135,7 +135,7 @@ std::optional<Finding> DeviceCase::find_stray_write() {
 }
 
 void DeviceCase::release() {
-  for (const uint64_t address : allocations_) runner_.release(address);
+  for (const Address start : allocations_) runner_.release(start);
 }
 
 }  // namespace warplab

@@ -36,19 +36,19 @@ class DeviceCase {
 
   Runner& runner() { return runner_; }
   const Dataset& data() const { return *data_; }
-  uint64_t address(int buffer) const { return addresses_[buffer]; }
+  uint64_t address(int buffer) const { return addresses_[buffer].value; }
 
  private:
   size_t guard(int buffer) const;
   protocol::Call call(int shift) const;
-  uint64_t allocate(int buffer);
+  Address allocate(int buffer);
   void upload(int buffer);
   void poison();
 
   Runner& runner_;
   const Dataset* data_;
-  std::vector<uint64_t> allocations_;
-  std::vector<uint64_t> addresses_;  // of each buffer's first byte, past its guard
+  std::vector<Address> allocations_;
+  std::vector<Address> addresses_;  // of each buffer's first byte, past its guard
 };
 
 }  // namespace warplab

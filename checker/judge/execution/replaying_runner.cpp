@@ -1,7 +1,5 @@
 #include "judge/execution/replaying_runner.hpp"
 
-#include <map>
-
 namespace warplab {
 namespace {
 
@@ -11,8 +9,9 @@ SimulatorSetup recording_setup(SimulatorSetup setup) {
   return setup;
 }
 
-// The base class is the trusted process. Both get the same buffers, at the same addresses. If the
-// student's process fails, its word is taken. docs/sandbox.md says what that leaves open.
+// The base class is the trusted process. Both get the same device buffers, at the same addresses.
+// Host buffers exist only in the student's process. If that process fails, its word is taken.
+// docs/sandbox.md says what that leaves open.
 class ReplayingRunner final : public Runner {
  public:
   ReplayingRunner(const SimulatorSetup& setup, const Confinement* sandbox)
@@ -33,33 +32,28 @@ class ReplayingRunner final : public Runner {
     replay(call, student_.take_recording());
   }
 
-  uint64_t allocate(size_t size) override {
-    student_.allocate(size);
-    return Runner::allocate(size);
+  Address allocate(size_t size, bool on_host) override {
+    const Address address = student_.allocate(size, on_host);
+    return on_host ? address : Runner::allocate(size, on_host);
   }
-  uint64_t allocate_on_host(size_t size) override {
-    const uint64_t address = student_.allocate_on_host(size);
-    host_buffers_[address] = size;
-    return address;
-  }
-  void release(uint64_t address) override {
+  void release(Address address) override {
     student_.release(address);
-    if (host_buffers_.erase(address) == 0) Runner::release(address);
+    if (!address.on_host) Runner::release(address);
   }
-  void fill(uint64_t address, size_t size, uint8_t value) override {
+  void fill(Address address, size_t size, uint8_t value) override {
     student_.fill(address, size, value);
-    if (!is_on_host(address)) Runner::fill(address, size, value);
+    if (!address.on_host) Runner::fill(address, size, value);
   }
-  void write(uint64_t address, const std::vector<uint8_t>& bytes) override {
+  void write(Address address, const std::vector<uint8_t>& bytes) override {
     student_.write(address, bytes);
-    if (!is_on_host(address)) Runner::write(address, bytes);
+    if (!address.on_host) Runner::write(address, bytes);
   }
   void repeat(uint64_t address, size_t period) override {
     student_.repeat(address, period);
     Runner::repeat(address, period);
   }
-  std::vector<uint8_t> read(uint64_t address, size_t size) override {
-    return is_on_host(address) ? student_.read(address, size) : Runner::read(address, size);
+  std::vector<uint8_t> read(Address address, size_t size) override {
+    return address.on_host ? student_.read(address, size) : Runner::read(address, size);
   }
 
   void set_launch_options(sim::LaunchOptions options) override {
@@ -82,15 +76,7 @@ class ReplayingRunner final : public Runner {
   }
 
  private:
-  bool is_on_host(uint64_t address) const {
-    const auto after = host_buffers_.upper_bound(address);
-    return after != host_buffers_.begin() &&
-           address - std::prev(after)->first < std::prev(after)->second;
-  }
-
   Runner student_;
-  std::map<uint64_t, size_t>
-      host_buffers_;  // their sizes. They exist only in the student's process
 };
 
 }  // namespace

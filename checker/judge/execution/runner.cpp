@@ -30,6 +30,11 @@ std::string text_of(const Reply& reply) {
   return {reply.text, strnlen(reply.text, sizeof reply.text)};
 }
 
+protocol::Request memory_request(RequestKind kind, Address address, size_t size = 0,
+                                 uint8_t value = 0) {
+  return {kind, value, address.value, size, 0, address.on_host};
+}
+
 }  // namespace
 
 Runner::Runner(const std::optional<SimulatorSetup>& setup, const Confinement* sandbox) {
@@ -84,30 +89,30 @@ void Runner::load(const fs::path& module) {
   ask(Phase::Loading, {RequestKind::Load, 0, 0, path.size()}, path.data(), path.size());
 }
 
-uint64_t Runner::allocate(size_t size) {
-  return ask(Phase::Ours, {RequestKind::Allocate, 0, 0, size}).value;
+Address Runner::allocate(size_t size, bool on_host) {
+  return {ask(Phase::Ours, memory_request(RequestKind::Allocate, {0, on_host}, size)).value,
+          on_host};
 }
 
-uint64_t Runner::allocate_on_host(size_t size) {
-  return ask(Phase::Ours, {RequestKind::AllocateOnHost, 0, 0, size}).value;
+void Runner::release(Address address) {
+  ask(Phase::Ours, memory_request(RequestKind::Release, address));
 }
 
-void Runner::release(uint64_t address) { ask(Phase::Ours, {RequestKind::Release, 0, address}); }
-
-void Runner::fill(uint64_t address, size_t size, uint8_t value) {
-  ask(Phase::Ours, {RequestKind::Fill, value, address, size});
+void Runner::fill(Address address, size_t size, uint8_t value) {
+  ask(Phase::Ours, memory_request(RequestKind::Fill, address, size, value));
 }
 
-void Runner::write(uint64_t address, const std::vector<uint8_t>& bytes) {
-  ask(Phase::Ours, {RequestKind::Write, 0, address, bytes.size()}, bytes.data(), bytes.size());
+void Runner::write(Address address, const std::vector<uint8_t>& bytes) {
+  ask(Phase::Ours, memory_request(RequestKind::Write, address, bytes.size()), bytes.data(),
+      bytes.size());
 }
 
 void Runner::repeat(uint64_t address, size_t period) {
   ask(Phase::Ours, {RequestKind::Repeat, 0, address, 0, period});
 }
 
-std::vector<uint8_t> Runner::read(uint64_t address, size_t size) {
-  ask(Phase::Ours, {RequestKind::Read, 0, address, size});
+std::vector<uint8_t> Runner::read(Address address, size_t size) {
+  ask(Phase::Ours, memory_request(RequestKind::Read, address, size));
   std::vector<uint8_t> bytes(size);
   transfer(bytes.data(), size, Direction::Receive);
   return bytes;

@@ -30,6 +30,15 @@ struct Device {
   bool exclusive = false;  // only one process at a time may use it
 };
 
+// A place in a runner's memory.
+struct Address {
+  uint64_t value = 0;
+  bool on_host = false;
+
+  Address operator+(uint64_t bytes) const { return {value + bytes, on_host}; }
+  Address operator-(uint64_t bytes) const { return {value - bytes, on_host}; }
+};
+
 class Runner {
  public:
   // Starts a runner on the GPU, or with a set-up on the simulator. Throws Error, with the runtime's
@@ -46,12 +55,11 @@ class Runner {
   virtual const std::string& printed() const { return process_->output(); }
 
   virtual void load(const fs::path& module);
-  virtual uint64_t allocate(size_t size);
-  virtual uint64_t allocate_on_host(size_t size);
-  virtual void release(uint64_t address);
-  virtual void fill(uint64_t address, size_t size, uint8_t value);
-  virtual void write(uint64_t address, const std::vector<uint8_t>& bytes);
-  virtual std::vector<uint8_t> read(uint64_t address, size_t size);
+  virtual Address allocate(size_t size, bool on_host);
+  virtual void release(Address address);
+  virtual void fill(Address address, size_t size, uint8_t value);
+  virtual void write(Address address, const std::vector<uint8_t>& bytes);
+  virtual std::vector<uint8_t> read(Address address, size_t size);
   virtual void prepare(const protocol::Call& call);
   virtual void launch(const protocol::Call& call);
 
@@ -75,8 +83,8 @@ class Runner {
   protocol::Timing time_floor(const Lab& lab, const Case& spec);
 
  private:
-  // What the runner is doing, for the message if it fails.
   enum class Direction : uint8_t { Send, Receive };
+  // What the runner is doing, for the message if it fails.
   enum class Phase : uint8_t { Starting, Ours, Loading, Preparing, Launching, Running };
 
   protocol::Reply ask(Phase phase, const protocol::Request& request, const void* payload = nullptr,

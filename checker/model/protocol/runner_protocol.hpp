@@ -16,7 +16,6 @@ enum class RequestKind : uint8_t {
   Load,           // the path of the student's module follows
   LoadStopwatch,  // the path of the stopwatch's module follows
   Allocate,       // answers with an address
-  AllocateOnHost,
   Release,
   Fill,
   Write,       // `size` bytes follow
@@ -40,6 +39,7 @@ struct Request {
   uint64_t address = 0;
   uint64_t size = 0;
   uint64_t period = 0;
+  bool on_host = false;  // the memory is the host's, and not the device's
 };
 
 struct View {
@@ -51,6 +51,7 @@ struct View {
   int row_bytes;
   bool read_only;
   bool is_scratch;
+  bool on_host;
   char name[24];
 };
 

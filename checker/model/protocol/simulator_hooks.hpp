@@ -28,6 +28,8 @@ struct LaunchOptions {
   bool timeline = false;  // report when each copy and launch would start and end
   // The counters and the timeline are for copies and grids that are this many times as large.
   double scale = 1;
+
+  bool is_scale_model() const { return scale != 1; }
 };
 
 // What it means when a kernel stores a value that was never written.
@@ -76,6 +78,8 @@ struct Hooks {
   // Marks the start and the end of code that runs again and again. A line in it that keeps
   // allocating, and does not free, gets a warning.
   void (*set_repeated_code)(bool inside);
+  // Reports the timeline's entries so far.
+  void (*flush_timeline)();
 };
 
 constexpr const char* kHooksSymbol = "warplab_simulator_hooks";

@@ -93,7 +93,8 @@ void report_counts(Context& context, Kernel& kernel, const Run& real, const Read
               return std::tie(a.line, a.array.name, a.array.made_at.line) <
                      std::tie(b.line, b.array.name, b.array.made_at.line);
             });
-  if (const double scale = context.launch_options.scale; scale != 1) {
+  if (context.launch_options.is_scale_model()) {
+    const double scale = context.launch_options.scale;
     profile.multiply_work(scale);
     profile.grid[1] = static_cast<uint32_t>(scale * profile.grid[1]);
   }

@@ -39,7 +39,7 @@ void Queues::note_host_store(uint64_t bytes) {
 }
 
 void Queues::note_pinning(uint64_t bytes) {
-  if (options_.scale == 1 || !options_.timeline) return;
+  if (!options_.is_scale_model() || !options_.timeline) return;
   TimelineEntry entry{Work::Host, Engine::None};
   entry.start_us = order_.host_us;
   note_host_store(bytes);

@@ -23,7 +23,6 @@ void set_launch_options(LaunchOptions options) {
 
 void set_allocation_rules(uint64_t address, AllocationRules rules) {
   with_region(address, [&](Region& region, const LaunchOptions& options) {
-    if (region.host_can_reach()) return;  // a lab's host buffer that the student's code has pinned
     region.name = {ArrayName::Kind::Global, rules.name};
     region.pitch = rules.pitch;
     region.row_bytes = rules.writable_row_bytes;
@@ -71,10 +70,12 @@ void set_recording(bool on) {
 void set_repeated_code(bool inside) {
   call_despite_faults("", [&](Context& context) {
     context.leaks.set_round(inside);
-    if (inside) return;
-    context.leaks.report_repeats();
-    context.queues.timeline.flush();
+    if (!inside) context.leaks.report_repeats();
   });
+}
+
+void flush_timeline() {
+  call_despite_faults("", [](Context& context) { context.queues.timeline.flush(); });
 }
 
 void replay_recording(const char* recording, uint64_t size) {
@@ -92,4 +93,5 @@ extern "C" const warplab::sim::Hooks warplab_simulator_hooks{
     warplab::sim::set_launch_options, warplab::sim::set_allocation_rules,
     warplab::sim::report_last_store,  warplab::sim::transfers_so_far,
     warplab::sim::repeat_bytes,       warplab::sim::set_recording,
-    warplab::sim::replay_recording,   warplab::sim::set_repeated_code};
+    warplab::sim::replay_recording,   warplab::sim::set_repeated_code,
+    warplab::sim::flush_timeline};
