@@ -86,14 +86,6 @@ double microseconds_per_frame(const Timeline& timeline) {
   return length_us(timeline) / kBenchmark.depth;
 }
 
-Target on_timeline(const char* id, double limit, const char* what,
-                   double (*measure)(const Timeline&)) {
-  Target target{limit, what};
-  target.id = id;
-  target.measure_timeline = measure;
-  return target;
-}
-
 Lab describe() {
   Lab lab;
   lab.title = "Four streams changed nothing";
@@ -106,10 +98,10 @@ Lab describe() {
   lab.scale_model = [](Random&) { return make_case({256, 64, kBenchmark.depth}); };
   lab.oracle = oracle;
   lab.targets = {
-      on_timeline("pinned-copies", 1, "percent of the pixels not copied with pinned memory",
-                  percent_not_pinned),
-      on_timeline("time-per-frame", 110, "µs per frame on the estimated timeline",
-                  microseconds_per_frame)};
+      timeline_target("pinned-copies", 1, "percent of the pixels not copied with pinned memory",
+                      percent_not_pinned),
+      timeline_target("time-per-frame", 110, "µs per frame on the estimated timeline",
+                      microseconds_per_frame)};
   lab.least_speedup = 3;
   lab.floor = Floor::Transfer;
   lab.goal.share_of_floor = 0.95;

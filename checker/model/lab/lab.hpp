@@ -102,6 +102,12 @@ inline Target launch_target(const char* id, double limit, const char* what,
   return {limit, what, nullptr, measure, id};
 }
 
+// A target on the headline benchmark's copies and streams.
+inline Target timeline_target(const char* id, double limit, const char* what,
+                              double (*measure)(const Timeline&)) {
+  return {limit, what, nullptr, nullptr, id, measure};
+}
+
 // Numbers that a kernel gets from its case's settings, such as a mask or a scale factor.
 struct ShownSetting {
   std::string name;
