@@ -82,21 +82,17 @@ std::optional<SimulatedKernel> build_kernel(const Lab& lab, const Source& source
   const Confinement* sandbox = options.sandbox;
   BuildResult module;
   BuildResult debug;
-  BuildResult device_code;
-  parallel_for(sandbox != nullptr ? 3 : 2, [&](size_t i) {
+  parallel_for(2, [&](size_t i) {
     if (i == 0) module = build_for_simulator(lab, source, sandbox);
     if (i == 1) debug = build_debug_ptx(lab, source, sandbox);
-    if (i == 2) device_code = build_fat_binary(lab, source, sandbox);
   });
-  const BuildResult& failed =
-      module.ok() && sandbox != nullptr && !device_code.ok() ? device_code : module;
-  result.diagnostics = failed.diagnostics;
-  if (!failed.ok()) {
+  result.diagnostics = module.diagnostics;
+  if (!module.ok()) {
     result.verdict = Verdict::CompileError;
     return std::nullopt;
   }
   SimulatedKernel kernel{lab, module.product, {{}, kStallLimit}, sandbox};
-  kernel.setup.fat_binary = device_code.product;
+  kernel.setup.fat_binary = module.fat_binary;
   if (debug.ok()) {
     kernel.setup.debug_ptx = {debug.product};
   } else {

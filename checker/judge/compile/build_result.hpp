@@ -26,6 +26,8 @@ struct BuildResult {
   Diagnostics diagnostics;
   std::vector<fs::path> includes;  // all but the system's and the toolkit's
 
+  fs::path fat_binary;  // the device code by itself, if it was asked for
+
   bool ok() const { return !product.empty(); }
   // The product of one of the course's own files, whose failure is an Error.
   const fs::path& required(const fs::path& source) const;

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include "judge/compile/gpu_target.hpp"
 #include "judge/compile/lab_loader.hpp"
 #include "model/lab/catalog.hpp"
@@ -35,17 +34,17 @@ fs::path included_solution(const Source& source, const BuildResult& object) {
   return {};
 }
 
-BuildResult build_module(const Lab& lab, const Source& source,
-                         const std::vector<std::string>& flags,
-                         const std::vector<std::string>& libraries, const Confinement* sandbox) {
-  BuildResult object = compile(source, lab_options(lab, flags, sandbox));
+BuildResult build_module(const Lab& lab, const Source& source, const CompileOptions& options,
+                         const std::vector<std::string>& libraries) {
+  BuildResult object = compile(source, options);
   if (!object.ok()) return object;
   BuildResult refused;
   refused.diagnostics.included_solution = included_solution(source, object);
   if (!refused.diagnostics.included_solution.empty()) return refused;
-  BuildResult module = link_module(lab, object.product, libraries, sandbox);
+  BuildResult module = link_module(lab, object.product, libraries, options.sandbox);
   if (!module.ok()) return module;
-  return {module.product, object.diagnostics, object.includes};
+  object.product = module.product;
+  return object;
 }
 
 }  // namespace
@@ -62,20 +61,16 @@ BuildResult link_module(const Lab& lab, const fs::path& object, std::vector<std:
 
 BuildResult build_for_gpu(const Lab& lab, const Source& source, int capability,
                           const std::vector<std::string>& libraries, const Confinement* sandbox) {
-  return build_module(lab, source,
-                      {gpu_target_flag(capability), "-c", "-O3", "-lineinfo", "--extended-lambda",
-                       "-Xcompiler=-fPIC"},
-                      libraries, sandbox);
+  const std::vector<std::string> flags{
+      gpu_target_flag(capability), "-c", "-O3", "-lineinfo", "--extended-lambda",
+      "-Xcompiler=-fPIC"};
+  return build_module(lab, source, lab_options(lab, flags, sandbox), libraries);
 }
 
 BuildResult build_for_simulator(const Lab& lab, const Source& source, const Confinement* sandbox) {
-  return build_module(lab, source, simulator_flags(), {}, sandbox);
-}
-
-BuildResult build_fat_binary(const Lab& lab, const Source& source, const Confinement* sandbox) {
-  std::vector<std::string> flags = simulator_flags();
-  std::replace(flags.begin(), flags.end(), std::string("-c"), std::string("-fatbin"));
-  return compile(source, lab_options(lab, flags, sandbox));
+  CompileOptions options = lab_options(lab, simulator_flags(), sandbox);
+  options.keep_fat_binary = sandbox != nullptr;
+  return build_module(lab, source, options, {});
 }
 
 BuildResult build_debug_ptx(const Lab& lab, const Source& source, const Confinement* sandbox) {

@@ -11,10 +11,9 @@ BuildResult build_for_gpu(const Lab& lab, const Source& source, int capability,
                           const std::vector<std::string>& libraries = {},
                           const Confinement* sandbox = nullptr);
 
+// In a sandbox, the result also has the fat binary, for the process that replays the launches.
 BuildResult build_for_simulator(const Lab& lab, const Source& source,
                                 const Confinement* sandbox = nullptr);
-// The same device code by itself, with none of the host code.
-BuildResult build_fat_binary(const Lab& lab, const Source& source, const Confinement* sandbox);
 BuildResult build_debug_ptx(const Lab& lab, const Source& source,
                             const Confinement* sandbox = nullptr);
 

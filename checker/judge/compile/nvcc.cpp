@@ -30,6 +30,12 @@ fs::path stage_text(const fs::path& cache, const std::string& text, const char* 
   return copy;
 }
 
+// The extension tells nvcc the language. Only a CUDA file has a fat binary.
+const char* staged_name(const Source& source, const CompileOptions& options) {
+  if (!source.host_only() || options.keep_fat_binary) return "source.cu";
+  return source.path.extension() == ".c" ? "source.c" : "source.cpp";
+}
+
 fs::path stage_folder(const fs::path& cache, const fs::path& folder) {
   const fs::path real = fs::absolute(folder);
   const fs::path link = cache / "staged" / content_hash(real.string());
@@ -119,9 +125,8 @@ std::vector<std::string> undefined_names(const std::string& diagnostics) {
 BuildResult compile(const Source& source, const CompileOptions& options) {
   const fs::path cache = cache_of(options.sandbox);
   const std::string line = fmt::format("#line 1 \"{}\"\n", as_c_string(source.path.string()));
-  const char* name = source.host_only() ? "source.cpp" : "source.cu";
-  const fs::path staged = stage_text(cache, line + source.text + "\n",
-                                     source.path.extension() == ".c" ? "source.c" : name);
+  const fs::path staged =
+      stage_text(cache, line + source.text + "\n", staged_name(source, options));
 
   Command command{{toolchain().nvcc, "-ccbin", host_compiler(), "-std=c++17", staged.string()}};
   std::vector<std::string>& arguments = command.arguments;
@@ -141,13 +146,19 @@ BuildResult compile(const Source& source, const CompileOptions& options) {
         {"-include", stage_text(cache, define_lines(options.defines), "defines.h").string()});
   }
 
-  return cached_build(
+  if (options.keep_fat_binary) arguments.emplace_back("--keep");
+  const auto fat_binary_of = [](const fs::path& product) { return product.string() + ".fatbin"; };
+
+  BuildResult result = cached_build(
       cache, toolchain().runtime.string() + join(arguments, "\n") + compiler_environment(),
       [&](const fs::path& product) {
         const TemporaryFolder scratch;
         const fs::path rule = scratch.path() / "rule";
         arguments.insert(arguments.end(), {"-MD", "-MF", rule.string()});
+        if (options.keep_fat_binary) arguments.push_back("--keep-dir=" + scratch.path().string());
         BuildResult built = run_tool(command, product, scratch.path(), options.sandbox);
+        if (built.ok() && options.keep_fat_binary)
+          write_file(fat_binary_of(product), read_file(scratch.path() / "source.fatbin"));
         if (built.ok()) built.includes = headers_in(read_file(rule));
         // The text that was compiled is in the key already.
         built.includes.erase(std::remove(built.includes.begin(), built.includes.end(), source.path),
@@ -160,6 +171,8 @@ BuildResult compile(const Source& source, const CompileOptions& options) {
         }
         return built;
       });
+  if (result.ok() && options.keep_fat_binary) result.fat_binary = fat_binary_of(result.product);
+  return result;
 }
 
 BuildResult link(const std::vector<fs::path>& objects, const std::vector<std::string>& flags,

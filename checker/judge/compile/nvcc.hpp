@@ -11,11 +11,13 @@
 namespace warplab {
 
 struct CompileOptions {
-  std::vector<std::string> flags;  // must hold -c, -ptx or -fatbin, and nothing special to a shell
+  std::vector<std::string> flags;  // must hold -c or -ptx, and nothing special to a shell
   std::vector<fs::path> include_folders;
   std::vector<std::string> defines;  // NAME or NAME=VALUE
   const Confinement* sandbox = nullptr;
   fs::path last_include_folder;  // for headers that neither the toolkit nor the system has
+  // nvcc writes the fat binary before it compiles the host code, which therefore cannot change it.
+  bool keep_fat_binary = false;
 };
 
 std::vector<std::string> simulator_flags();
