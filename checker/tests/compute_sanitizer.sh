@@ -15,6 +15,7 @@ tools=("$@")
 if (($# == 0)); then tools=(memcheck racecheck synccheck initcheck); fi
 build=${WARPLAB_BUILD:-build}
 tests=(--test-suite=gpu '--test-case=*passes the small cases')
+sanitize=(compute-sanitizer --target-processes all --error-exitcode 1 --require-cuda-init no --tool)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -33,13 +34,9 @@ is_reported() {
     -e 's|^__constant__ Mask.*|& __device__ int* never_written;|' \
     -e 's|^void prepare.*|& int* p; cudaMalloc(\&p, 4); cudaMemcpyToSymbol(never_written, \&p, sizeof p);|' \
     labs/01-naive-sobel/starter.cu >"$work/fault.cu"
-  sanitize "$1" --log-file "$work/log" \
+  "${sanitize[@]}" "$1" --log-file "$work/log" \
     ./lab check 1 --file "$work/fault.cu" --on gpu --no-timing >/dev/null || true
   grep -q "fault.cu:" "$work/log"
-}
-
-sanitize() {
-  compute-sanitizer --target-processes all --error-exitcode 1 --require-cuda-init no --tool "$@"
 }
 
 # This fills the cache, so that the tools do not wait on nvcc.
@@ -48,5 +45,8 @@ sanitize() {
 for tool in "${tools[@]}"; do
   [[ -v faults[$tool] ]] || fail 2 "there is no tool $tool. There are: ${!faults[*]}"
   is_reported "$tool" || fail 1 "$tool missed a planted fault: $(tail -n 20 "$work/log")"
-  sanitize "$tool" "$build/warplab-tests" "${tests[@]}"
+  # The tools are slow on the host, so several labs run at once.
+  basename -a labs/*/ | xargs -P 5 -I '{}' env 'WARPLAB_TEST_LAB={}' \
+    "${sanitize[@]}" "$tool" "$build/warplab-tests" "${tests[@]}" ||
+    fail 1 "$tool reported a mistake, or a kernel failed"
 done

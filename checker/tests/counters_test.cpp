@@ -2,7 +2,6 @@
 #include <cmath>
 #include <map>
 #include "tests/helpers.hpp"
-#include "tests/recorded_ladder.hpp"
 
 namespace warplab::testing {
 namespace {
@@ -84,7 +83,7 @@ LONG_TEST_CASE("textbook kernels and wide shared accesses are counted as an H100
 
 LADDER_TEST_CASE("every starter, step and reference is counted as an H100 counts it") {
   for (const Lab& lab : labs_under_test()) {
-    for (const fs::path& file : recorded_ladder_of(lab)) {
+    for (const fs::path& file : ladder_of(lab)) {
       INFO(file);
       expect_readings(ladder_result(file).counted, recorded(file), slack_for(file));
     }

@@ -1,7 +1,6 @@
 // Estimates against times that were recorded on an H100. Nothing is timed here.
 #include "support/json.hpp"
 #include "tests/helpers.hpp"
-#include "tests/recorded_ladder.hpp"
 
 namespace warplab::testing {
 
@@ -46,9 +45,7 @@ LADDER_TEST_CASE(
   std::map<std::string, Json> entries;
   for (const Json& entry : recorded["labs"]) entries[entry["lab"]] = entry;
   for (const Lab& lab : labs_under_test()) {
-    const std::vector<fs::path> files = recorded_ladder_of(lab);
-    REQUIRE(entries.count(lab.name) == (files.empty() ? 0 : 1));
-    if (files.empty()) continue;
+    const std::vector<fs::path> files = ladder_of(lab);
     const Json& entry = entries.at(lab.name);
     for (size_t benchmark = 0; benchmark <= entry["also"].size(); ++benchmark) {
       const Json& ladder = benchmark == 0 ? entry : entry["also"][benchmark - 1];

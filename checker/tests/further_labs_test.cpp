@@ -70,4 +70,33 @@ LONG_TEST_CASE("a scan whose last pass stops early at a large size is wrong") {
   CHECK_CONTAINS(shown(result), "n = 67108864");
 }
 
+LONG_TEST_CASE("a scan in which each block waits for the one before it is correct, and very slow") {
+  const Lab& lab = find_lab("9");
+  const CheckResult result =
+      check(lab, load_source(solution_folder(lab) / "others/chained.cu"), simulated(Timed::Yes));
+  CHECK(result.verdict == Verdict::Correct);
+  CHECK(result.meets_every_target());
+  CHECK_FALSE(result.complete());
+  CHECK(result.speeds.at(0).speedup_vs_starter < 0.1);
+  CHECK(result.explanations.at(0).causes.at(0).kind == CauseKind::BlockChain);
+}
+
+LONG_TEST_CASE("a scan that relies on the order of the blocks is told so") {
+  const Lab& lab = find_lab("9");
+  const CheckResult result =
+      check_edited(lab, reference_file(lab), {{"atomicAdd(next_tile, 1)", "blockIdx.x"}});
+  CHECK_FALSE(result.complete());
+  CHECK_CONTAINS(shown(result), "waits for another block that may not have started");
+}
+
+LADDER_TEST_CASE("the estimate of a sparse product includes its longest row") {
+  for (const Lab& lab : labs_under_test()) {
+    if (lab.busiest_place == 0) continue;
+    const LaunchProfile& launch =
+        ladder_result(starter_file(lab)).explanations.at(0).launches.at(0);
+    CHECK(launch.longest_warp.instructions > 5 * 50'000);
+    CHECK(launch.blocks_run > 1);
+  }
+}
+
 }  // namespace warplab::testing

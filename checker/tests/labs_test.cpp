@@ -41,6 +41,14 @@ void expect_right(const CheckResult& result) {
   CHECK(result.notes.empty());
 }
 
+void expect_clean(const CaseChecker& checker, const Lab& lab, const fs::path& file) {
+  CheckResult result;
+  result.lab = lab.name;
+  result.file = file.string();
+  checker.report(result);
+  CHECK_MESSAGE(checker.clean(), shown(result));
+}
+
 void expect_wrong(const FilesOf& files_of, const CheckOptions& options) {
   for (const Job& job : check_each(files_of, options)) {
     const Mistake mistake = read_mistake(job.file);
@@ -100,16 +108,17 @@ TEST_SUITE("gpu") {
 
   // compute_sanitizer.sh runs this, since the large cases would take it hours.
   TEST_CASE("on a GPU, every right kernel passes the small cases") {
-    for (const Lab& lab : all_labs()) {
+    for (const Lab& lab : labs_under_test()) {
       std::vector<fs::path> files = ladder_of(lab);
       for (const fs::path& file : other_solutions(lab)) files.push_back(file);
       parallel_for(files.size(), [&](size_t i) {
         Runner runner;
+        runner.allow_seconds_per_call(300);
         runner.load(build_course_kernel(lab, files[i]));
         CaseChecker checker(lab, runner);
         for (const NumberedCase& small : small_cases(lab, gpu_only().seed))
           checker.run_small(small);
-        CHECK_MESSAGE(checker.clean(), files[i]);
+        expect_clean(checker, lab, files[i]);
       });
     }
   }
@@ -122,7 +131,7 @@ TEST_SUITE("gpu") {
         runner.load(build_course_kernel(lab, file));
         CaseChecker checker(lab, runner);
         checker.run(counted_dataset(lab));
-        CHECK_MESSAGE(checker.clean(), file);
+        expect_clean(checker, lab, file);
       }
     }
   }

@@ -1,4 +1,5 @@
 #include <cmath>
+#include "report/text/speed_text.hpp"
 #include "report/words/note_words.hpp"
 #include "tests/helpers.hpp"
 
@@ -14,6 +15,25 @@ Speed judged(const Timings& student, const Timings& reference = steady(50)) {
 }
 
 }  // namespace
+
+TEST_CASE("a very slow kernel's speed is not rounded to zero") {
+  CheckResult result;
+  result.speeds = {judged(steady(1'000'000))};
+  const std::string text = replace_all(speeds_text(result, Style()), "\n  ", " ");
+  CHECK_CONTAINS(text, "1/20000 as fast as the reference");
+  CHECK_CONTAINS(text, "less than 1 GB/s");
+  CHECK_CONTAINS(text, "less than 1% of the floor's speed");
+}
+
+TEST_CASE("a kernel that is measured far from the floor is not told that nothing is left to fix") {
+  CheckResult result;
+  result.lab = "09-scan";
+  result.explanations.emplace_back().at_floor = true;
+  result.speeds = {judged(steady(50))};
+  CHECK_CONTAINS(shown(result), "nothing left to fix");
+  result.speeds = {judged(steady(5000))};
+  CHECK_CONTAINS(replace_all(shown(result), "\n  ", " "), "cannot say why the measured time");
+}
 
 TEST_CASE("speed is reported against the reference, the starter and the floor") {
   const Speed speed = judged(steady(100));

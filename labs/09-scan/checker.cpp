@@ -22,6 +22,8 @@ Case make_case(int n, Random& /*random*/) {
 std::vector<Case> cases(Random& random) {
   std::vector<Case> all;
   for (const int n : awkward_lengths()) all.push_back(make_case(n, random));
+  // Even with tiles of 16384, a warp must look back over more than 32 of them.
+  all.push_back(make_case(600'011, random));
   return all;
 }
 

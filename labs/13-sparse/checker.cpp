@@ -149,7 +149,8 @@ Lab describe() {
       launch_target("longest-warp", 3000, "instructions in the longest-running warp", longest_warp),
       counter_target("loaded-sectors", 60, "global sectors loaded per 32 entries",
                      [](const Counters& c) { return c.global_load_sectors; })};
-  lab.least_speedup = 2;
+  lab.least_speedup = 4;
+  lab.busiest_place = 0.5;  // the longest row
   lab.goal.share_of_floor = 0.84;
   lab.goal.share_of_libraries = 1;
   lab.forbids_libraries = true;

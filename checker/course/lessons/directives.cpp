@@ -38,7 +38,6 @@ class Directive {
     const std::string& verb = word(0);
     if (verb == "bench") return bench_table();
     if (verb == "ladder") return ladder_table(lab());
-    if (verb == "estimates") return estimates();
     if (verb == "experiment") return experiment_table(word(1));
     if (verb == "chart")
       return figure("A bar for each version's time, down to the floor",
@@ -95,25 +94,7 @@ class Directive {
     const CheckResult& starter = checker_(lab(), starter_file(lab()));
     std::vector<std::vector<std::string>> rows{{"target", "the starter has"}};
     for (const TargetResult& target : starter.targets)
-      rows.push_back({target_name(target), large_figure(target.value.value_or(0))});
-    return markdown_table(rows);
-  }
-
-  // The table of `ladder`, for versions that have not been timed on a GPU.
-  std::string estimates() const {
-    std::vector<std::vector<std::string>> rows{{"estimated for an H100"}};
-    const auto add_row = [&](const std::string& name, const fs::path& file, double Speed::* time) {
-      rows.push_back({name});
-      for (const Speed& speed : checker_(lab(), file).speeds)
-        rows.back().push_back(duration_text(speed.*time));
-    };
-    for (const Speed& speed : checker_(lab(), starter_file(lab())).speeds)
-      rows[0].push_back(speed.name);
-    add_row("starter", starter_file(lab()), &Speed::time_us);
-    for (const fs::path& step : step_files(lab()))
-      add_row(step_title(step.stem()), step, &Speed::time_us);
-    add_row("reference", reference_file(lab()), &Speed::time_us);
-    add_row("floor", reference_file(lab()), &Speed::floor_us);
+      rows.push_back({target_name(target), target_value_words(target)});
     return markdown_table(rows);
   }
 

@@ -115,14 +115,14 @@ void rank_causes(Explanation& whole, const std::vector<Group>& groups, const Dev
 
 const char* name_of(CauseKind kind) {
   constexpr std::array kNames{
-      "uncoalesced",     "narrow-accesses",   "repeated-loads",   "extra-passes",
-      "point-fetches",   "texture-rate",      "atomics",          "bank-conflicts",
-      "shared-loads",    "costly-tile",       "constant-replays", "local-memory",
-      "instructions",    "double-precision",  "division",         "idle-lanes",
-      "barriers",        "idle-blocks",       "small-blocks",     "low-occupancy",
-      "serial-loads",    "deleted-loads",     "unused-bytes",     "spills",
-      "tail-wave",       "imbalance",         "small-launches",   "small-copies",
-      "pageable-copies", "serialized-streams"};
+      "uncoalesced",   "narrow-accesses",  "repeated-loads",    "extra-passes",
+      "point-fetches", "texture-rate",     "atomics",           "bank-conflicts",
+      "shared-loads",  "costly-tile",      "constant-replays",  "local-memory",
+      "instructions",  "double-precision", "division",          "idle-lanes",
+      "barriers",      "idle-blocks",      "small-blocks",      "low-occupancy",
+      "serial-loads",  "deleted-loads",    "unused-bytes",      "spills",
+      "tail-wave",     "imbalance",        "block-chain",       "small-launches",
+      "small-copies",  "pageable-copies",  "serialized-streams"};
   return kNames.at(static_cast<size_t>(kind));
 }
 

@@ -42,6 +42,7 @@ enum class CauseKind : uint8_t {
   Spills,
   TailWave,
   Imbalance,
+  BlockChain,
   // The rest are in how the host queues work, and their speedups are the whole program's.
   SmallLaunches,
   SmallCopies,

@@ -198,6 +198,10 @@ struct TailWave {
 struct Imbalance {
   double times_the_average;
 };
+struct BlockChain {
+  double blocks;
+  double time_us;
+};
 
 // How the host queues work. Counts are for the whole program.
 struct SmallLaunches {
@@ -239,7 +243,7 @@ using CauseDetails = std::variant<
     cause::TooManyInstructions, cause::DoublePrecision, cause::Division, cause::PartialWarps,
     cause::DivergentBranch, cause::ManyBarriers, cause::IdleBlocks, cause::SmallBlocks,
     cause::SmallGrid, cause::LowOccupancy, cause::SerialLoads, cause::DeletedLoads,
-    cause::UnusedBytes, cause::Spills, cause::TailWave, cause::Imbalance, cause::SmallLaunches,
-    cause::SmallCopies, cause::PageableCopies, cause::SerializedStreams>;
+    cause::UnusedBytes, cause::Spills, cause::TailWave, cause::Imbalance, cause::BlockChain,
+    cause::SmallLaunches, cause::SmallCopies, cause::PageableCopies, cause::SerializedStreams>;
 
 }  // namespace warplab

@@ -239,6 +239,13 @@ void imbalance(WhatIf& what_if) {
   launch.busiest_block = launch.busiest_warp = 1;
 }
 
+void block_chain(WhatIf& what_if) {
+  if (what_if.total.handovers == 0 || !what_if.is_near_limit(Limit::Latency)) return;
+  what_if.blame(what_if.line_with_most(&C::handovers), 1,
+                cause::BlockChain{what_if.total.handovers, what_if.limit_us(Limit::Latency)});
+  what_if.scale_all(0, {&C::handovers});
+}
+
 void serial_loads(WhatIf& what_if) {
   const double trips = what_if.total.round_trips / what_if.launch.blocks();
   const Counters& total = what_if.total;
@@ -263,6 +270,7 @@ std::vector<CauseRule> execution_rules() {
           {CauseKind::SmallBlocks, small_blocks},
           {CauseKind::TailWave, tail_wave},
           {CauseKind::Imbalance, imbalance},
+          {CauseKind::BlockChain, block_chain},
           {CauseKind::LowOccupancy, low_occupancy},
           {CauseKind::SerialLoads, serial_loads}};
 }

@@ -30,6 +30,7 @@ bool check_whole_cases(const SimulatedKernel& kernel, const NumberedCases& cases
   sim::LaunchOptions launch_options;
   launch_options.debug_work_limit = kDebugWorkLimit;
   launch_options.block_work_limit = kLongestBlock;
+  launch_options.varies_order = true;
   for (const NumberedCase* small : cases_of_kind(cases, CaseKind::Small)) {
     series.run(*small, [&](CaseChecker& checker) {
       launch_options.run_debug_build = small->spec.size() <= kLargestDebugCase;
@@ -41,7 +42,7 @@ bool check_whole_cases(const SimulatedKernel& kernel, const NumberedCases& cases
   for (const NumberedCase* counted : cases_of_kind(cases, CaseKind::Counted)) {
     if (!series.all_passed() && !options.every_case) break;
     passed_counted_case = series.run(*counted, [&](CaseChecker& checker) {
-      launch_options.run_debug_build = false;
+      launch_options.run_debug_build = launch_options.varies_order = false;
       launch_options.count = true;
       checker.set_launch_options(launch_options);
       count_targets(kernel.lab, options, checker, result);

@@ -38,8 +38,9 @@ void take_failure(const Outcome& failure, Sample& sample) {
     sample.findings = failure.findings;
   const auto* stopped =
       failure.problem ? std::get_if<problem::Stopped>(&failure.problem->details) : nullptr;
-  sample.is_doubtful =
-      stopped == nullptr || stopped->reason != problem::Stopped::Reason::BlockTooLong;
+  using Reason = problem::Stopped::Reason;
+  sample.is_doubtful = stopped == nullptr || (stopped->reason != Reason::BlockTooLong &&
+                                              stopped->reason != Reason::WaitsForAbsentBlock);
 }
 
 void weigh_evidence(const Lab& lab, DeviceCase& device_case, const SimulatorReport& report,
@@ -128,6 +129,7 @@ Sample Sampler::sample_benchmark(const Case& spec) {
   options.count = options.sampling.enabled = true;
   options.sampling.work = kBenchmarkWork;
   options.sampling.block_work = kLongestBenchmarkBlock;
+  options.sampling.busiest_place = kernel_.lab.busiest_place;
   if (std::optional<Sample> scaled = scale_up_one_block(spec, options)) return *scaled;
   Sample sample = run(spec, options);
   if (kernel_.lab.is_reduction && !sample.problem && sample.findings.empty() &&

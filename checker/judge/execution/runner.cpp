@@ -20,7 +20,6 @@ namespace {
 using protocol::Reply;
 using protocol::RequestKind;
 
-constexpr double kStudentSeconds = 10;  // for one call of theirs, and again for its kernels
 constexpr double kOurSeconds = 120;
 constexpr double kSimulatedSeconds = 60;  // for the kernels of one call
 constexpr double kGradedSeconds = 240;    // the same, in a sandbox
@@ -160,7 +159,7 @@ protocol::Timing Runner::time_floor(const Lab& lab, const Case& spec) {
 void Runner::enter(Phase phase) {
   phase_ = phase;
   budget_.spent = 0;
-  budget_.seconds = phase <= Phase::Ours ? kOurSeconds : kStudentSeconds;
+  budget_.seconds = phase <= Phase::Ours ? kOurSeconds : student_seconds_;
   budget_.simulator_seconds = simulator_seconds_;
 }
 
@@ -217,7 +216,7 @@ void Runner::fail(const ProcessEnd& end) {
   Outcome outcome;
   const bool out_of_time = end.cause == ProcessEnd::Cause::OutOfTime;
   if (out_of_time && phase_ == Phase::Running && !simulated()) {
-    outcome.add({FindingKind::NoProgress, finding::GpuTimeout{kStudentSeconds}});
+    outcome.add({FindingKind::NoProgress, finding::GpuTimeout{student_seconds_}});
   } else if (budget_.simulator_seconds < 0 && scratch_) {
     // An endless kernel is found by its steps. A grade must not hang on this machine's speed.
     throw Error("the kernels did not finish within {} s on this machine's simulator",

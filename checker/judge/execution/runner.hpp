@@ -77,6 +77,9 @@ class Runner {
   std::string take_recording() { return simulation_ ? simulation_->take_recording() : ""; }
   void replay(const protocol::Call& call, const std::string& recording);
 
+  // For a tool that makes kernels far slower, as Compute Sanitizer does.
+  void allow_seconds_per_call(double seconds) { student_seconds_ = seconds; }
+
   // For a GPU only. The stopwatch must be loaded first.
   void load_stopwatch(const fs::path& module);
   protocol::Timing time(const protocol::Call& call);
@@ -103,6 +106,7 @@ class Runner {
   Device device_;
   Phase phase_ = Phase::Starting;
   TimeBudget budget_;
+  double student_seconds_ = 10;   // for one call of theirs, and again for its kernels
   double simulator_seconds_ = 0;  // for the kernels of one call
   sim::Transfers transfers_;
 };

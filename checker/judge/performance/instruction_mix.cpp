@@ -24,7 +24,8 @@ std::vector<InstructionShare> instruction_mix(const Counters& counts) {
                           c.division_instructions},
       {Kind::GlobalMemory,
        c.global_requests() + c.texture_requests + c.atomic_requests + c.local_requests},
-      {Kind::SharedMemory, c.shared_load_requests + c.shared_store_requests},
+      {Kind::SharedMemory,
+       c.shared_load_requests + c.shared_store_requests + c.shared_other_requests},
       {Kind::Synchronization, c.barriers + c.shuffles}};
   double named = 0;
   for (const InstructionShare& part : mix) named += part.instructions;

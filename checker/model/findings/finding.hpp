@@ -147,7 +147,8 @@ struct Uninitialized {
   Source source = Source::Global;
   Use use = Use::Store;
   SourceLine used_at;
-  int source_lane = 0;  // for a shuffle
+  int source_lane = 0;            // for a shuffle
+  bool has_async_copies = false;  // the warp has started some
 };
 
 // A shuffle, vote or __syncwarp whose mask does not match the lanes that call it.

@@ -53,8 +53,9 @@ struct Stopped {
     FailedAssert,
     Trap,
     DevicePointerOnHost,
-    BlockTooLong,  // these two happen only when a sample of the blocks is run
+    BlockTooLong,  // these three happen only when a sample of the blocks is run
     SampleFailed,
+    WaitsForAbsentBlock,
   };
   Reason reason = Reason::FailedAssert;
   std::string kernel;

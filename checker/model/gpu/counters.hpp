@@ -65,7 +65,9 @@ namespace warplab {
   X(spill_loads)                    \
   X(spill_stores)                   \
   X(scattered_load_misses)          \
-  X(scattered_store_misses)
+  X(scattered_store_misses)         \
+  X(shared_other_requests)          \
+  X(handovers)
 
 struct Counters {
 #define WARPLAB_FIELD(name) double name = 0;

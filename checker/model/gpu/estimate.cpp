@@ -19,6 +19,8 @@ constexpr double kCyclesToIssue = 1.75;    // for one warp by itself
 constexpr double kCyclesPerSector = 4;     // likewise
 constexpr double kLongWarpFromDram = 0.5;  // the share of its trips
 constexpr double kQueueing = 0.33;
+constexpr double kTripsPerHandover =
+    5;  // to L2: to see a flag, load, store, fence and set the next
 
 constexpr double kSchedulers = 4;
 constexpr double kSpillLoadCycles = 4.5;  // of L1, since many of them miss it
@@ -134,6 +136,8 @@ Estimate estimate(const LaunchProfile& launch, const DeviceProfile& device) {
         latency, warp_cycles(launch.longest_warp, kLongWarpFromDram, device) / device.clock_mhz);
   if (launch.busiest_block >= kUnequal)
     latency = std::max(latency, busy / own_blocks * launch.busiest_block);
+  latency = std::max(latency,
+                     c.handovers * kTripsPerHandover * device.l2_latency_cycles / device.clock_mhz);
 
   const double chip = soft_maximum({busy, latency}, kChipOverlap);
   return {device.launch_us + soft_maximum({chip, dram, block_rate, atomics}, kOuterOverlap),

@@ -151,6 +151,9 @@ struct Lab {
   bool starter_is_one_block = false;
   // A kernel that uses CUB, Thrust, cuBLAS or cuSPARSE meets no target.
   bool forbids_libraries = false;
+  // How far through the benchmark's data, from 0 to 1, lies a rare piece of work that decides the
+  // time, such as one long row. A sample of the blocks would miss it. 0 means that there is none.
+  double busiest_place = 0;
   // For a lab about copies and streams: a case with the benchmark's calls, and less data in each.
   // The simulator runs it whole, and its timeline is scaled up to give the benchmark's time.
   std::function<Case(Random&)> scale_model;

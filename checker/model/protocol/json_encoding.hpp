@@ -76,7 +76,7 @@ WARPLAB_JSON_FIELDS(Race, type, other_type, between, reason, is_volatile, has_bl
                     attempt_line)
 WARPLAB_JSON_FIELDS(StreamRace::Side, work, type, kernel, stream, queued_at)
 WARPLAB_JSON_FIELDS(StreamRace, own, other, in_one_graph)
-WARPLAB_JSON_FIELDS(Uninitialized, source, use, used_at, source_lane)
+WARPLAB_JSON_FIELDS(Uninitialized, source, use, used_at, source_lane, has_async_copies)
 WARPLAB_JSON_FIELDS(WrongMask, reason, mask, lane)
 WARPLAB_JSON_FIELDS(BadFunctionPointer, address)
 WARPLAB_JSON_FIELDS(StackOverflow, function, depth, limit_bytes)

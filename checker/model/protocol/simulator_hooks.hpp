@@ -16,6 +16,8 @@ struct Sampling {
   uint64_t work = kUnlimitedWork;        // no block starts after this much; if unlimited, all run
   uint64_t block_work = kUnlimitedWork;  // the launch is given up if one block does more
   uint64_t largest_transfer = ~uint64_t{0};  // the run is given up if the host moves more bytes
+  // If it is not 0, the block this far through the grid is run too, only to find the longest warp.
+  double busiest_place = 0;
 };
 
 // What the simulator does with each launch.
@@ -25,7 +27,8 @@ struct LaunchOptions {
   uint64_t debug_work_limit = 0;  // the work after which the -G run stops, or 0 for no limit
   uint64_t block_work_limit = 0;  // the work after which a block is stopped, or 0 for no limit
   Sampling sampling;
-  bool timeline = false;  // report when each copy and launch would start and end
+  bool varies_order = false;  // if blocks signal to each other, run them in an awkward order
+  bool timeline = false;      // report when each copy and launch would start and end
   // The counters and the timeline are for copies and grids that are this many times as large.
   double scale = 1;
 

@@ -60,6 +60,10 @@ class EvidenceChart {
     return compare("The relative amount of work.", {"the busiest", c.times_the_average},
                    {"the average", 1});
   }
+  Fields operator()(const cause::BlockChain& c) const {
+    return compare("The longest chain of blocks that wait for one another.", {"now", c.blocks},
+                   {"if each publishes first", 1});
+  }
   Fields operator()(const cause::PageableCopies& c) const {
     return compare("The estimated time of this line's copies.", {"pageable", c.bytes / c.rate},
                    {"pinned", c.bytes / c.pinned_rate}, duration_text);

@@ -106,7 +106,9 @@ std::string hint_text(const CheckResult& result, const std::optional<HintTopic>&
   if (missed != result.targets.end())
     text += fmt::format("  {} {}\n", style.tick(false), target_words(*missed));
   text += "\n";
-  for (const std::string& line : split(trim(topic->levels[level - 1]), '\n')) {
+  const std::string hint =
+      replace_all(topic->levels[level - 1], " LAB", " " + short_name(result.lab));
+  for (const std::string& line : split(trim(hint), '\n')) {
     if (!starts_with(line, "```")) text += (line.empty() ? "" : "  ") + printable(line) + "\n";
   }
   if (level < topic->levels.size())

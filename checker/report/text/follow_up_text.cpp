@@ -77,9 +77,10 @@ std::string verdict_change_text(const CheckResult& result, const SincePreviousCh
   if (is_correct != (previous.verdict == name_of(Verdict::Correct)))
     return change_line(is_correct, fmt::format("verdict: {} → {}", previous.verdict, verdict),
                        style);
-  // A crash ends a check early, so its count says nothing.
+  // A crash or a refused launch ends a check early, so its count says nothing.
   const int failed = result.failed_cases();
-  if (verdict != previous.verdict || result.problem || failed == previous.failed_cases) return "";
+  const bool ended_early = result.problem || result.case_results.size() == 1;
+  if (verdict != previous.verdict || ended_early || failed == previous.failed_cases) return "";
   return change_line(failed < previous.failed_cases,
                      fmt::format("cases that fail: {} → {}", previous.failed_cases, failed), style);
 }

@@ -47,7 +47,14 @@ std::string time_bars_text(const std::vector<TimeRow>& rows, const Style& style)
   return text;
 }
 
-std::string times(double ratio) { return fmt::format("{:.{}f}×", ratio, ratio < 10 ? 2 : 1); }
+std::string times(double ratio) {
+  if (ratio < 0.01) return fmt::format("1/{:.0f}", 1 / ratio);
+  return fmt::format("{:.{}f}×", ratio, ratio < 10 ? 2 : 1);
+}
+
+std::string whole_number(double value) {
+  return value < 1 ? "less than 1" : fmt::format("{:.0f}", value);
+}
 
 std::string goal_text(const ReferenceGoal& goal) {
   std::vector<std::string> parts;
@@ -77,13 +84,14 @@ std::string speeds_text(const CheckResult& result, const Style& style) {
   const std::string spread = speed.measured ? fmt::format(" (±{:.1f}%)", 100 * speed.spread) : "";
   text += paragraph(
       fmt::format("Your kernel is {} as fast as the starter, and {} as fast as the reference{}. It "
-                  "moves the job's data at {:.0f} GB/s, and reaches {:.0f}% of the floor's speed.",
+                  "moves the job's data at {} GB/s, and reaches {}% of the floor's speed.",
                   times(speed.speedup_vs_starter), times(speed.speedup_vs_reference), spread,
-                  speed.gigabytes_per_second(), 100 * speed.share_of_floor()),
+                  whole_number(speed.gigabytes_per_second()),
+                  whole_number(100 * speed.share_of_floor())),
       2);
   for (size_t i = 1; i < speeds.size(); ++i) {
     text += paragraph(
-        fmt::format("On {}: {}, {} the reference's speed.", speeds[i].name,
+        fmt::format("On {}: {}, {} as fast as the reference.", speeds[i].name,
                     duration_text(speeds[i].time_us), times(speeds[i].speedup_vs_reference)),
         2);
   }

@@ -136,14 +136,21 @@ std::string evidence_text(const CheckResult& result, const Style& style) {
   return text;
 }
 
+// For a kernel that is estimated to be at the floor.
+const char* near_floor_words(const CheckResult& result) {
+  if (result.speeds.empty() || result.meets_stretch_goal())
+    return "Your kernel runs at about the hardware's limit, so there is nothing left to fix.";
+  if (result.speeds[0].measured && result.speeds[0].share_of_floor() < 0.75)
+    return "The simulator expected your kernel to run at about the hardware's limit, so it cannot "
+           "say why the measured time is longer. NVIDIA's profiler, Nsight Compute, may show why.";
+  return "Your kernel runs at about the hardware's limit, so there is little left to gain.";
+}
+
 std::string advice_text(const CheckResult& result, const Style& style) {
   std::string text;
   if (!result.explanations.empty()) {
     const Explanation& explanation = result.explanations[0];
-    text += explanation.at_floor ? "\n" + paragraph(
-                                              "Your kernel runs at about the hardware's limit, so "
-                                              "there is nothing left to fix.",
-                                              2)
+    text += explanation.at_floor ? "\n" + paragraph(near_floor_words(result), 2)
                                  : causes_text(explanation, 1, style);
   }
   return text + targets_text(result, style);

@@ -99,10 +99,13 @@ std::string speed_requirement_words(const CheckResult& result) {
                                      : "no estimate");
 }
 
-std::string target_words(const TargetResult& target) {
+std::string target_value_words(const TargetResult& target) {
   const double value = target.value.value_or(0);
-  return fmt::format("{} (yours: {})", target_name(target),
-                     value >= 100 ? large_figure(value) : fmt::format("{:.3g}", value));
+  return value >= 100 ? large_figure(value) : fmt::format("{:.3g}", value);
+}
+
+std::string target_words(const TargetResult& target) {
+  return fmt::format("{} (yours: {})", target_name(target), target_value_words(target));
 }
 
 std::string target_lines_words(const TargetResult& target) {

@@ -32,6 +32,7 @@ std::string target_name(const TargetResult& target);
 // What `complete` needs besides the targets, with the kernel's own figure.
 std::string speed_requirement_words(const CheckResult& result);
 // A target's name, with the kernel's own figure.
+std::string target_value_words(const TargetResult& target);
 std::string target_words(const TargetResult& target);
 // What introduces the lines behind a missed target.
 std::string target_lines_words(const TargetResult& target);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -78,10 +79,13 @@ CauseWords words_for(const cause::TooManyInstructions& c) {
       "and "
       "treat the edges of the data separately from its interior."};
   return {"too many instructions per byte",
-          fmt::format("The kernel runs {} instructions per byte that it moves, but the GPU can run "
-                      "only {} in the time that DRAM takes to move a byte. Of those instructions, "
-                      "{:.0f}% only compute addresses, check bounds or rearrange data.",
-                      figure(c.per_byte), figure(c.affordable_per_byte), 100 * c.overhead_share),
+          fmt::format("The kernel runs {} instructions per byte that it moves, {} {} in the time "
+                      "that DRAM takes to move a byte. Of those instructions, {:.0f}% only compute "
+                      "addresses, check bounds or rearrange data.",
+                      figure(c.per_byte),
+                      c.per_byte > c.affordable_per_byte ? "but the GPU can run only"
+                                                         : "which is near the GPU's limit of",
+                      figure(c.affordable_per_byte), 100 * c.overhead_share),
           kAdvice.at(static_cast<size_t>(c.fix))};
 }
 
@@ -227,6 +231,15 @@ CauseWords words_for(const cause::Imbalance& c) {
                   figure(c.times_the_average)),
       "Give every thread a similar amount of work. Split the longest rows or loops among more "
       "threads, or divide the work by elements instead of by rows."};
+}
+
+CauseWords words_for(const cause::BlockChain& c) {
+  return {"each block waits for the one before it",
+          fmt::format("A block publishes nothing until it has finished waiting here. So about {} "
+                      "blocks get past this line one at a time, which takes {}.",
+                      large_figure(std::round(c.blocks)), duration_text(c.time_us)),
+          "Let each block publish the result for its own data before it waits. A later block can "
+          "then combine those results itself, and need not wait for a running total."};
 }
 
 }  // namespace warplab

@@ -265,6 +265,10 @@ class FindingWriter {
     if (value.source == From::Shuffle)
       return "Keep every lane running and in the mask. Give a lane that has no data a neutral "
              "value, such as 0 in a sum";
+    if (value.source == From::Global && memory_.is_from_lab &&
+        value.use == finding::Uninitialized::Use::Branch)
+      return "The output and the scratch memory start with garbage in them. If this is a flag that "
+             "another block sets, clear it before the kernel starts";
     if (value.source == From::Global && memory_.is_from_lab)
       return "The output and the scratch memory start with garbage in them, so launch() must write "
              "each element before it reads that element";
@@ -275,6 +279,10 @@ class FindingWriter {
     const std::string advice =
         "Shared memory starts with garbage in it, so every element that is read must be written "
         "first";
+    if (value.has_async_copies)
+      return advice +
+             ". An asynchronous copy has written nothing until you end its batch and wait for that "
+             "batch. After the wait, you also need a barrier";
     if (!finding_.other) return advice + ". In a tile, that includes the halo and its corners";
     return fmt::format(
         "{}. Note that {} exited without reaching the barrier on {}. If that thread has elements "

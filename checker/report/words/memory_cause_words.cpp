@@ -145,8 +145,9 @@ CauseWords words_for(const cause::ContendedAtomics& c) {
       "shared memory. Where only one block has values for an element, a plain store is enough."};
   const bool is_spread = c.fix == cause::ContendedAtomics::Fix::CombineNeighbours;
   return {is_spread ? "too many atomic updates" : "atomics that wait for the same addresses",
-          fmt::format("The kernel makes {} atomic updates to {} of global memory. Updates to the "
-                      "same part of memory must take turns.",
+          fmt::format("The kernel makes {} atomic updates to {} of global memory, if those that a "
+                      "warp makes to one sector at once count as one. Updates to the same part of "
+                      "memory must take turns.",
                       large_figure(c.updates), bytes_text(128 * c.cache_lines)),
           kAdvice.at(static_cast<size_t>(c.fix))};
 }

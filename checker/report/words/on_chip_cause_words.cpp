@@ -36,6 +36,11 @@ std::string padding_advice(const cause::BankConflicts::Padding& padding) {
 }
 
 std::string bank_advice(const cause::BankConflicts& c) {
+  if (c.padding && c.example && c.example->in_different_rows) {
+    return padding_advice(*c.padding) +
+           " If the two lanes are several rows of the array apart, let them use neighbouring rows "
+           "first.";
+  }
   if (c.padding) return padding_advice(*c.padding);
   if (c.stride_bytes == 0) {
     return "The lanes' addresses follow no fixed pattern, so padding would not help. If the array "

@@ -70,6 +70,11 @@ struct ProblemWriter {
       case Reason::Trap:
         return fmt::format("The kernel {} stopped at a trap instruction, such as __trap(){}.",
                            stopped.kernel, place);
+      case Reason::WaitsForAbsentBlock:
+        return fmt::format(
+            "A block of the kernel {} waits for another block that may not have started. Take each "
+            "block's number from a counter with atomicAdd, instead of from blockIdx.",
+            stopped.kernel);
       case Reason::BlockTooLong:
         return fmt::format(
             "One block of the kernel {} does so much work that it cannot be simulated. Spread the "

@@ -33,7 +33,7 @@ std::string advice_within_block(const finding::Race& race, int last_line) {
       return fmt::format(
           "The barrier on line {} orders them within one iteration of the loop, but a fast thread "
           "can start the next iteration while a slow one is still on line {}. Add a second "
-          "__syncthreads() after line {}, at the end of the loop's body",
+          "__syncthreads() after line {}, at the end of the loop that contains the first one",
           line, last_line, last_line);
     case Attempt::BarrierNotPassed:
       return fmt::format(
@@ -101,8 +101,10 @@ std::string advice_for_reason(const finding::Race& race, bool is_shared, int las
     case Reason::PlainAgainstAtomic:
       return "Only one of the two accesses is atomic, and an atomic operation is safe only against "
              "other atomic operations. " +
-             (blocks ? "Make both atomic, or move the ordinary access to another kernel"
-                     : advice_within_block(race, last_line));
+             (blocks
+                  ? "If the ordinary access sets a starting value or reads the final one, move it "
+                    "out of this kernel. Otherwise make both atomic"
+                  : advice_within_block(race, last_line));
     case Reason::BlockScopedAtomic:
       return "An atomic operation of block scope, such as atomicAdd_block, is atomic only within "
              "its own block. Use the form without _block";
@@ -159,7 +161,8 @@ std::string missing_wait(const finding::StreamRace& race) {
           : "";
   return fmt::format(
       "{}The later stream must wait, with cudaStreamWaitEvent, for an event that is recorded after "
-      "the earlier work. Or put both in the same stream",
+      "the earlier work. Or put both in the same stream. If they work on different data, give each "
+      "stream its own buffer instead",
       why);
 }
 

@@ -38,6 +38,7 @@ CauseWords words_for(const cause::LowOccupancy& c);
 CauseWords words_for(const cause::SerialLoads& c);
 CauseWords words_for(const cause::TailWave& c);
 CauseWords words_for(const cause::Imbalance& c);
+CauseWords words_for(const cause::BlockChain& c);
 
 // In host_cause_words.cpp.
 CauseWords words_for(const cause::SmallLaunches& c);

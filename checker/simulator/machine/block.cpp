@@ -61,7 +61,8 @@ void Block::start(uint64_t index) {
 
 bool Block::run() {
   constexpr int kIdleRounds = 2;  // before other blocks get to run
-  for (int idle = 0; idle < kIdleRounds;) {
+  has_ended_its_turn_ = false;
+  for (int idle = 0; idle < kIdleRounds && !has_ended_its_turn_;) {
     bool moved = false;
     for_lanes(living_ & ~at_barrier_, [&](int i) {
       Warp& warp = warps_[i];
@@ -79,6 +80,7 @@ bool Block::run() {
     }
     if (release_barriers()) {
       moved = true;
+      has_ended_its_turn_ = launch_.blocks_take_turns();
     } else if (at_barrier_ == living_) {
       check_same_barrier(kAllLanes, true);
       throw Fault{Fault::Endless};

@@ -24,8 +24,10 @@ class Block {
   explicit Block(Launch& launch);
 
   void start(uint64_t index);
-  // True once every thread has exited; false if all that are left wait for another block.
+  // True once every thread has exited. False if all that are left wait for another block, or if
+  // blocks take turns and this one has just passed a barrier.
   bool run();
+  bool has_ended_its_turn() const { return has_ended_its_turn_; }
 
   Launch& launch() const { return launch_; }
   const Program& program() const { return launch_.program(); }
@@ -117,6 +119,7 @@ class Block {
   uint64_t work_at_progress_ = 0;
   uint64_t next_progress_check_ = 0;
   bool watches_loops_ = false;
+  bool has_ended_its_turn_ = false;
 };
 
 }  // namespace warplab::sim

@@ -234,7 +234,8 @@ void GarbageTracker::describe(LaunchFinding& finding, const Op& op, const Origin
   Block& block = warp_.block();
   finding.details = finding::Uninitialized{
       origin.source, use, block.program().sites[warp_.site_of(op)],
-      origin.source == Source::Shuffle ? static_cast<int>(origin.address) : 0};
+      origin.source == Source::Shuffle ? static_cast<int>(origin.address) : 0,
+      !warp_.pending_copies().empty() || warp_.copy_groups() > 0};
   if (const Region* region = region_read(block, origin))
     finding.memory = offset_in(*region, origin.address, 0);
 }

@@ -1,7 +1,5 @@
 #include "simulator/machine/launch.hpp"
 
-#include <list>
-
 #include "simulator/machine/block.hpp"
 #include "support/parallel.hpp"
 
@@ -54,6 +52,17 @@ void Launch::run(const std::vector<uint64_t>& sample) {
   }
 }
 
+size_t Launch::blocks_to_start(const std::list<Block*>& waiting, bool is_first_round) const {
+  constexpr size_t kTakingTurns = 48;  // more than a warp can look back over at once
+  if (blocks_take_turns()) {
+    if (is_first_round || waiting.empty()) return kTakingTurns;
+    const auto can_go_on = [](const Block* block) { return block->has_ended_its_turn(); };
+    if (std::any_of(waiting.begin(), waiting.end(), can_go_on)) return 0;
+  }
+  // Doubling keeps the work of going round the waiting blocks in proportion.
+  return waiting.size() + 1;
+}
+
 // A block that waits for another stays, while as many start as a GPU would hold at once.
 void Launch::run_in_order(Block* waiting_block, uint64_t count) {
   const DeviceSpec& spec = device_.spec;
@@ -69,15 +78,16 @@ void Launch::run_in_order(Block* waiting_block, uint64_t count) {
     idle.push_back(blocks_[0].get());
   }
   const auto more = [&] { return next_ < count && spent_ < options_.budget; };
-  while (more() || !waiting.empty()) {
-    // Doubling keeps the work of going round the waiting blocks in proportion.
-    for (size_t n = waiting.size() + 1; n > 0 && more() && waiting.size() < resident; --n) {
+  for (bool is_first_round = true; more() || !waiting.empty(); is_first_round = false) {
+    for (size_t n = blocks_to_start(waiting, is_first_round);
+         n > 0 && more() && waiting.size() < resident; --n) {
       if (idle.empty()) idle.push_back(&add_block());
       start(*idle.back(), next_++);
       const bool ended = idle.back()->run();
       spent_ += idle.back()->work();
       if (ended) continue;
-      waiting.push_back(idle.back());
+      // If the newest block gets the first turn, it finds that the others have not published yet.
+      waiting.insert(blocks_take_turns() ? waiting.begin() : waiting.end(), idle.back());
       idle.pop_back();
     }
     waiting_blocks_ = waiting.size();

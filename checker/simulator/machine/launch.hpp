@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <functional>
+#include <list>
 #include <map>
 #include <mutex>
 #include <set>
@@ -71,6 +72,8 @@ struct Fault {
 
 struct AttemptOptions {
   bool in_order = false;
+  // The blocks start from the last, and those that wait for others take turns between barriers.
+  bool awkward_order = false;
   bool watch_all_reads = false;
   std::set<const Region*> watched_reads;
   // No block starts after this much work in all, and none may do more than `block_budget`.
@@ -147,6 +150,7 @@ class Launch {
   uint64_t blocks_run() const { return next_; }
   bool is_sample() const { return !sample_.empty(); }
   bool parallel() const { return parallel_; }
+  bool blocks_take_turns() const { return options_.awkward_order && program_.waits_for_blocks; }
 
   // Call before anything whose effect depends on the order of blocks.
   void require_order();
@@ -171,9 +175,11 @@ class Launch {
   uint64_t limit_divisor() const;
   Block& add_block();
   uint64_t block_at(uint64_t position) const {
+    if (options_.awkward_order) return shape_.grid.count() - 1 - position;
     return sample_.empty() ? position : sample_[position];
   }
   void start(Block& block, uint64_t position);
+  size_t blocks_to_start(const std::list<Block*>& waiting, bool is_first_round) const;
   void run_in_order(Block* waiting_block, uint64_t count);
   void run_in_parallel(uint64_t count);
 

@@ -140,9 +140,10 @@ struct Op {
   bool overwrites = false;       // an atomic whose new value does not depend on the old
   bool compares = false;         // atomicCAS
   bool adds_floats = false;
-  bool may_lock = false;     // an atomicCAS or atomicExch that could take a lock
-  bool steers = false;       // a load or atomic whose value decides a branch
-  bool signed_byte = false;  // its result is a byte, extended by its sign
+  bool may_lock = false;         // an atomicCAS or atomicExch that could take a lock
+  bool steers = false;           // a load or atomic whose value decides a branch
+  bool waits_for_block = false;  // it reads a flag in global memory until that is set
+  bool signed_byte = false;      // its result is a byte, extended by its sign
   IndexSource index_source = IndexSource::Arithmetic;
   bool in_fragment = false;  // it is part of a wmma load or store
   bool result_used = false;

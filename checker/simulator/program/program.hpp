@@ -129,6 +129,8 @@ struct Program {
   bool has_block_fences = false;
   bool reads_flags = false;            // the value of an atomic or volatile read decides a branch
   bool polls = false;                  // it has a loop that waits on a volatile value
+  bool waits_for_blocks = false;       // one of its ops does
+  bool overwrites_atomically = false;  // in global memory, and not to take a lock
   bool has_racy_strong_pairs = false;  // it has volatile stores, or atomics of block scope
   bool signals_host = false;           // it has fences or atomics of system scope
 };

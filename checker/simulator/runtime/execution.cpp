@@ -76,12 +76,33 @@ Readers probe_reads(Job job) {
   return probe.launch ? probe.profiler->readers() : Readers();
 }
 
-void report_counts(Context& context, Kernel& kernel, const Run& real, const Readers& debug_reads) {
+// The longest warp of a block that has rare work. In a sample, that work would be scaled up.
+WarpChain probe_busiest_block(Job job, const Kernel& kernel, const Sampling& sampling) {
+  const auto blocks = static_cast<double>(job.shape.grid.count());
+  job.counts = true;
+  job.sample = {static_cast<uint64_t>(sampling.busiest_place * blocks)};
+  job.options = AttemptOptions::with_budget(1, sampling.block_work);
+  const Run probe = run_and_undo(job);
+  if (probe.fault) return {};
+  return probe.profiler->finish(*probe.launch, kernel.resources, false).longest_warp;
+}
+
+// What small runs before the real one have shown.
+struct Probes {
+  Readers debug_reads;
+  WarpChain busiest_warp;
+};
+
+void report_counts(Context& context, Kernel& kernel, const Run& real, const Probes& probes) {
   constexpr int kLaunchesWithSamples = 16;  // of each kernel; more would only repeat them
   LaunchProfile profile = real.profiler->finish(
       *real.launch, kernel.resources,
       kernel.launches_counted++ < kLaunchesWithSamples || context.launch_options.sampling.enabled);
-  for (const auto& [region, site] : debug_reads) {
+  if (probes.busiest_warp.instructions > profile.longest_warp.instructions) {
+    profile.busiest_warp *= probes.busiest_warp.instructions / profile.longest_warp.instructions;
+    profile.longest_warp = probes.busiest_warp;
+  }
+  for (const auto& [region, site] : probes.debug_reads) {
     if (real.profiler->has_read(region) || region->kind == Region::Kind::Variable ||
         !kernel.debug_program)
       continue;
@@ -96,7 +117,7 @@ void report_counts(Context& context, Kernel& kernel, const Run& real, const Read
   if (context.launch_options.is_scale_model()) {
     const double scale = context.launch_options.scale;
     profile.multiply_work(scale);
-    profile.grid[1] = static_cast<uint32_t>(scale * profile.grid[1]);
+    profile.grid = {static_cast<uint32_t>(scale * profile.blocks()), 1, 1};
   }
   const DeviceProfile& device = context.queues.profile;
   TimelineEntry& entry = context.queues.effects().entry;
@@ -122,8 +143,7 @@ void report_findings(const Run& real, const Run& debug_run) {
   }
 }
 
-void report_sample(Context& context, Kernel& kernel, const Run& sample,
-                   const Readers& debug_reads) {
+void report_sample(Context& context, Kernel& kernel, const Run& sample, const Probes& probes) {
   SampledLaunch sampled = sample.traffic->finish(*sample.launch);
   sampled.read_true_values &= !context.host_has_incomplete_data;
   // A finding may be no more than the effect of values that other blocks would have written.
@@ -140,12 +160,14 @@ void report_sample(Context& context, Kernel& kernel, const Run& sample,
     using Reason = problem::Stopped::Reason;
     const bool too_long =
         sample.fault->cause == Fault::OverBudget || sample.fault->cause == Fault::Endless;
-    send_message(problem::Stopped{too_long ? Reason::BlockTooLong : Reason::SampleFailed,
-                                  kernel.program->name});
+    Reason reason = too_long ? Reason::BlockTooLong : Reason::SampleFailed;
+    if (sample.fault->cause == Fault::Endless && kernel.program->waits_for_blocks)
+      reason = Reason::WaitsForAbsentBlock;
+    send_message(problem::Stopped{reason, kernel.program->name});
     give_up();
   }
   send_message(sampled);
-  if (context.launch_options.count) report_counts(context, kernel, sample, debug_reads);
+  if (context.launch_options.count) report_counts(context, kernel, sample, probes);
 }
 
 }  // namespace
@@ -176,13 +198,15 @@ void launch_kernel(Context& context, Kernel& kernel, const LaunchShape& shape,
   };
 
   Run debug_run;
-  Readers debug_reads;
+  Probes probes;
+  if (options.count && !all_blocks && sampling.busiest_place > 0)
+    probes.busiest_warp = probe_busiest_block(job_for(program), kernel, sampling);
   if (kernel.debug_program && (shape.cooperative == 0 || context.is_whole_program)) {
     if (options.run_debug_build)
       debug_run = check_debug_build(job_for(*kernel.debug_program), options.debug_work_limit);
     if (options.count && shape.cooperative == 0 &&
         (kernel.launches_counted == 0 || sampling.enabled))
-      debug_reads = probe_reads(job_for(*kernel.debug_program));
+      probes.debug_reads = probe_reads(job_for(*kernel.debug_program));
   }
 
   Job job = job_for(program);
@@ -192,13 +216,16 @@ void launch_kernel(Context& context, Kernel& kernel, const LaunchShape& shape,
   if (!sampling.enabled)
     job.notes_touches = context.queues.has_several_streams() ? Reads::All : Reads::OfHostMemory;
   if (!all_blocks) job.options = AttemptOptions::with_budget(sampling.work, sampling.block_work);
+  if (options.varies_order && all_blocks && shape.cooperative == 0 &&
+      (program.waits_for_blocks || program.overwrites_atomically))
+    job.options.awkward_order = job.options.in_order = true;
   if (g_before_launch != nullptr) g_before_launch(context, kernel, job);
   const Run real = run(job);
   if (sampling.enabled) {
-    report_sample(context, kernel, real, debug_reads);
+    report_sample(context, kernel, real, probes);
     return;
   }
-  if (options.count) report_counts(context, kernel, real, real.fault ? Readers() : debug_reads);
+  if (options.count) report_counts(context, kernel, real, real.fault ? Probes() : probes);
   real.launch->undo_log().commit();
   remember_stores(*real.launch, real.shadow);
   report_findings(real, debug_run);

@@ -15,11 +15,12 @@
 constexpr int kSegment = 16;
 constexpr int kMargin = 8;
 constexpr int kWarpWidth = 16 * kSegment;
-constexpr int kRows = 16;  // of output per warp
+constexpr int kRows = 8;   // of output per warp
 constexpr int kWarps = 4;  // per block, one below another
 
 // The lanes work in 8 groups of 4. Group g has the windows of segments g and g + 8, and member m of
-// the group has bytes 8m to 8m + 7 of each. One product gives 8 outputs per segment, so it takes
+// the group has words m and m + 4 of each. Each word is loaded by itself, so that it can land in
+// the register where the tensor cores need it. One product gives 8 outputs per segment, so it takes
 // two.
 using Bytes = Group<unsigned, 2>;
 struct Windows {
@@ -27,7 +28,7 @@ struct Windows {
 };
 
 // A lane's part of the two banded matrices of one mask row. Group g has column g of each, and
-// member m has the weights for those same bytes 8m to 8m + 7.
+// member m has the weights for those same two words.
 struct alignas(16) Band {
   Bytes weights[2];
 };
@@ -67,13 +68,14 @@ template <int Radius, bool IsInside>
 __device__ void convolve_rows(Image<const uint8_t> in, Image<uint8_t> out, int left, int top,
                               int shift) {
   const int lane = threadIdx.x;
-  const int segment_x = left + lane / 4 * kSegment;
-  const int load_x = segment_x - kMargin + 8 * (lane % 4);
-  const int store_x = segment_x + 4 * (lane % 4);
+  const int store_x = left + 4 * lane;
+  const int load_x = store_x - kMargin;
 
-  const auto load = [&](int x, int y) {
-    return IsInside ? *reinterpret_cast<const Bytes*>(&in.at(x, y)) : load_words<2>(in, x, y);
+  const auto word = [&](int x, int y) {
+    return IsInside ? *reinterpret_cast<const unsigned*>(&in.at(x, y))
+                    : load_words<1>(in, x, y).value[0];
   };
+  const auto load = [&](int x, int y) { return Bytes{{word(x, y), word(x + kSegment, y)}}; };
   Windows rows[kRows + 2 * Radius];
 #pragma unroll
   for (int r = 0; r < kRows + 2 * Radius; ++r)
@@ -99,8 +101,9 @@ __device__ void convolve_rows(Image<const uint8_t> in, Image<uint8_t> out, int l
   }
 }
 
+// Without a least number of blocks, the compiler takes so many registers that too few warps fit.
 template <int Radius>
-__global__ void __launch_bounds__(32 * kWarps)
+__global__ void __launch_bounds__(32 * kWarps, Radius < 4 ? 5 : 4)
     convolve(Image<const uint8_t> in, Image<uint8_t> out, int shift) {
   const int left = blockIdx.x * kWarpWidth;
   const int top = (blockIdx.y * kWarps + threadIdx.y) * kRows;
@@ -121,7 +124,8 @@ static Band band_of(const Mask& mask, int mask_row, int lane) {
     const int output = 4 * (column / 2) + 2 * product + column % 2;
     auto* weights = reinterpret_cast<int8_t*>(band.weights[product].value);
     for (int byte = 0; byte < 8; ++byte) {
-      const int tap = 8 * (lane % 4) + byte - kMargin - output + mask.radius;
+      const int in_window = 4 * (lane % 4) + byte % 4 + byte / 4 * kSegment;
+      const int tap = in_window - kMargin - output + mask.radius;
       if (tap >= 0 && tap < kMaxSide) weights[byte] = mask.weight[mask_row][tap];
     }
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <bitset>
+#include <unordered_map>
 
 #include "model/gpu/profile.hpp"
 #include "simulator/machine/block.hpp"
@@ -98,11 +99,23 @@ struct FootprintPage {
 };
 using Footprint = PageTable<FootprintPage, FootprintPage::kSize>;
 
+// The flags that a launch's blocks have set. Such blocks never run on several host threads.
+struct BlockChain {
+  struct Flag {
+    uint64_t block;
+    uint64_t handovers;  // that had to happen before that block could publish anything
+  };
+  std::unordered_map<uint64_t, Flag> flags;  // by address
+  uint64_t longest = 0;
+};
+
 // The first line that read each region.
 using Readers = std::map<Region*, Site>;
 
 std::unique_ptr<Observer> make_global_counter(const Block& block, CounterTable& table,
                                               Footprint& footprint, Readers* readers);
+std::unique_ptr<Observer> make_handover_counter(const Block& block, CounterTable& table,
+                                                BlockChain& chain);
 // Shared, constant and local memory, and branches.
 std::unique_ptr<Observer> make_on_chip_counter(CounterTable& table);
 

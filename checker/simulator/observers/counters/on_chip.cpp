@@ -91,6 +91,7 @@ class OnChipCounter : public Observer {
       // time.
       constexpr int kPassesPerTurn = 14;
       const bool loops = op.adds_floats;
+      ++counters.shared_other_requests;
       counters.shared_other_wavefronts +=
           loops ? kPassesPerTurn * turns + 3 * cost.wavefronts : cost.wavefronts * turns;
       return;

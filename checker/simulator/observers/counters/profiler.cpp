@@ -65,6 +65,8 @@ void Profiler::attach(Block& block, Launch::Observers& observers) {
   observers.push_back(
       make_global_counter(block, table, footprint_, block.program().debug ? &readers_ : nullptr));
   observers.push_back(make_on_chip_counter(table));
+  if (block.program().waits_for_blocks)
+    observers.push_back(make_handover_counter(block, table, chain_));
 }
 
 bool Profiler::has_read(Region* region) const {

@@ -23,6 +23,7 @@ class Profiler {
   std::deque<CounterTable> tables_;
   Footprint footprint_;
   Readers readers_;
+  BlockChain chain_;
 };
 
 }  // namespace warplab::sim
