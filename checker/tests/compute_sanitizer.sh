@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # compute_sanitizer.sh [TOOL]...: runs every starter, step, reference and other solution on the GPU,
 # over the small cases, under Compute Sanitizer's tools: by default, all four.
+# If WARPLAB_TEST_LAB names a lab, it runs only that lab's kernels.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -46,7 +47,7 @@ for tool in "${tools[@]}"; do
   [[ -v faults[$tool] ]] || fail 2 "there is no tool $tool. There are: ${!faults[*]}"
   is_reported "$tool" || fail 1 "$tool missed a planted fault: $(tail -n 20 "$work/log")"
   # The tools are slow on the host, so several labs run at once.
-  basename -a labs/*/ | xargs -P 5 -I '{}' env 'WARPLAB_TEST_LAB={}' \
+  echo "${WARPLAB_TEST_LAB:-$(basename -a labs/*/)}" | xargs -P 5 -I '{}' env 'WARPLAB_TEST_LAB={}' \
     "${sanitize[@]}" "$tool" "$build/warplab-tests" "${tests[@]}" ||
     fail 1 "$tool reported a mistake, or a kernel failed"
 done

@@ -125,7 +125,7 @@ TEST_SUITE("gpu") {
 
   // programs/record_counters.py runs this under Nsight Compute.
   TEST_CASE("on a GPU, every counted case is right") {
-    for (const Lab& lab : all_labs()) {
+    for (const Lab& lab : labs_under_test()) {
       for (const fs::path& file : ladder_of(lab)) {
         Runner runner;
         runner.load(build_course_kernel(lab, file));

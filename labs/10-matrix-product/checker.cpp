@@ -19,8 +19,10 @@ std::vector<Case> cases(Random& /*random*/) {
                                         {129, 7, 33}, {7, 130, 31}, {128, 128, 32}, {259, 131, 9},
                                         {70, 261, 42}};
   std::vector<Case> all;
-  all.reserve(sizes.size() + 2);
+  all.reserve(sizes.size() + 3);
   for (const ProductSizes size : sizes) all.push_back(exact_case(size));
+  // With no padding, a wide load past the end of the last row is out of bounds.
+  for (Buffer& buffer : all.emplace_back(exact_case({5, 12, 8})).buffers) buffer.row_alignment = 0;
   all.push_back(product_case({9, 11, 6}, Element::F32, random_reals(-1, 1), 0x1p-24));
   all.push_back(product_case({13, 10, 70}, Element::F32, random_reals(-1e15, 1e15), 0x1p-24));
   return all;

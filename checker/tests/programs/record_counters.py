@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
 """Print counters.tsv: Nsight Compute's readings for the textbook programs and the labs' files.
 
-Run it on an H100, after `./lab test`.
+Run it on an H100, after `./lab test`. If WARPLAB_TEST_LAB is the full name of a lab, it prints
+only that lab's rows.
 """
 
 import csv
 import itertools
+import os
 import subprocess
 import tempfile
 from pathlib import Path
@@ -46,15 +48,16 @@ def show(file: Path, launches: list[Launch], metrics: dict[str, str]) -> None:
 
 
 def main() -> None:
+    only_lab = os.environ.get("WARPLAB_TEST_LAB")
     print("file", "kernel", *METRICS, sep="\t")
     with tempfile.TemporaryDirectory() as folder:
-        for source in sorted(HERE.glob("textbook/*.cu")):
+        for source in [] if only_lab else sorted(HERE.glob("textbook/*.cu")):
             program = f"{folder}/{source.stem}"
             nvcc = ["nvcc", "-std=c++17", "-O2", "-lineinfo", "-arch=sm_90"]
             subprocess.run([*nvcc, source, "-o", program], check=True)
             show(source, profile([program], METRICS, folder)[0], METRICS)
         files: list[Path] = []
-        for lab in sorted(ROOT.glob("labs/*/")):
+        for lab in sorted(ROOT.glob(f"labs/{only_lab or '*'}/")):
             solution = ROOT / "solutions" / lab.name
             files += [lab / "starter.cu", *sorted(solution.glob("steps/*.cu"))]
             files.append(solution / "reference.cu")

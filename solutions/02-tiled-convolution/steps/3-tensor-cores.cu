@@ -15,8 +15,14 @@
 constexpr int kSegment = 16;
 constexpr int kMargin = 8;
 constexpr int kWarpWidth = 16 * kSegment;
-constexpr int kRows = 8;   // of output per warp
 constexpr int kWarps = 4;  // per block, one below another
+
+// These were the fastest on an H100. More rows per warp share more of their loads, but take more
+// registers, so that fewer blocks fit on a multiprocessor.
+template <int Radius>
+constexpr int kRowsPerWarp = Radius < 4 ? 8 : 10;
+template <int Radius>
+constexpr int kBlocksThatFit = Radius < 4 ? 5 : 4;
 
 // The lanes work in 8 groups of 4. Group g has the windows of segments g and g + 8, and member m of
 // the group has words m and m + 4 of each. Each word is loaded by itself, so that it can land in
@@ -67,6 +73,7 @@ __device__ Group<unsigned, 1> finish(const int (&sums)[2][4], int side, int shif
 template <int Radius, bool IsInside>
 __device__ void convolve_rows(Image<const uint8_t> in, Image<uint8_t> out, int left, int top,
                               int shift) {
+  constexpr int kRows = kRowsPerWarp<Radius>;
   const int lane = threadIdx.x;
   const int store_x = left + 4 * lane;
   const int load_x = store_x - kMargin;
@@ -101,10 +108,10 @@ __device__ void convolve_rows(Image<const uint8_t> in, Image<uint8_t> out, int l
   }
 }
 
-// Without a least number of blocks, the compiler takes so many registers that too few warps fit.
 template <int Radius>
-__global__ void __launch_bounds__(32 * kWarps, Radius < 4 ? 5 : 4)
+__global__ void __launch_bounds__(32 * kWarps, kBlocksThatFit<Radius>)
     convolve(Image<const uint8_t> in, Image<uint8_t> out, int shift) {
+  constexpr int kRows = kRowsPerWarp<Radius>;
   const int left = blockIdx.x * kWarpWidth;
   const int top = (blockIdx.y * kWarps + threadIdx.y) * kRows;
   if (in.contains(left - kMargin, top - Radius) &&
@@ -141,11 +148,16 @@ void prepare(const Mask& mask, int /*width*/, int /*height*/) {
   mask_shift = mask.shift;
 }
 
+template <int Radius>
+void launch_with_radius(Image<const uint8_t> in, Image<uint8_t> out) {
+  const dim3 grid(ceil_div(out.width, kWarpWidth),
+                  ceil_div(out.height, kWarps * kRowsPerWarp<Radius>));
+  convolve<Radius><<<grid, dim3(32, kWarps)>>>(in, out, mask_shift);
+}
+
 void launch(Image<const uint8_t> in, Image<uint8_t> out, int radius) {
-  const dim3 grid(ceil_div(out.width, kWarpWidth), ceil_div(out.height, kWarps * kRows));
-  const dim3 block(32, kWarps);
-  if (radius == 1) convolve<1><<<grid, block>>>(in, out, mask_shift);
-  if (radius == 2) convolve<2><<<grid, block>>>(in, out, mask_shift);
-  if (radius == 3) convolve<3><<<grid, block>>>(in, out, mask_shift);
-  if (radius == 4) convolve<4><<<grid, block>>>(in, out, mask_shift);
+  if (radius == 1) launch_with_radius<1>(in, out);
+  if (radius == 2) launch_with_radius<2>(in, out);
+  if (radius == 3) launch_with_radius<3>(in, out);
+  if (radius == 4) launch_with_radius<4>(in, out);
 }
