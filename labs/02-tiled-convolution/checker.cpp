@@ -52,6 +52,8 @@ std::vector<Case> cases(Random& random) {
                           random_integers(255, 255), random));
   all.push_back(
       make_case({45, 37}, 1, 6, random_integers(-128, 127), random_integers(0, 255), random));
+  // Even a tile that is 256 pixels wide can be clear of every edge here, and take a faster path.
+  all.push_back(random_case({531, 37}, 2, random));
   return all;
 }
 

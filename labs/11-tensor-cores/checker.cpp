@@ -20,9 +20,10 @@ Case exact_case(ProductSizes size) {
 }
 
 std::vector<Case> cases(Random& /*random*/) {
-  const std::vector<ProductSizes> sizes{{16, 16, 16},    {16, 32, 48},   {48, 16, 32},
-                                        {32, 48, 80},    {144, 16, 64},  {16, 144, 112},
-                                        {128, 128, 272}, {272, 144, 16}, {80, 272, 48}};
+  // In the last two, only one size is not a whole number of tiles.
+  const std::vector<ProductSizes> sizes{
+      {16, 16, 16},    {16, 32, 48},   {48, 16, 32},  {32, 48, 80},  {144, 16, 64}, {16, 144, 112},
+      {128, 128, 272}, {272, 144, 16}, {80, 272, 48}, {128, 48, 64}, {48, 128, 64}};
   std::vector<Case> all;
   all.reserve(sizes.size() + 1);
   for (const ProductSizes size : sizes) all.push_back(exact_case(size));
