@@ -15,7 +15,7 @@
 #include "support/process.hpp"
 #include "support/text.hpp"
 
-// Runs only with --long, as in CI, so that `./lab test` takes less than four minutes.
+// Runs only with --long, as in CI, so that `./lab test` takes only a few minutes.
 #define LONG_TEST_CASE(...) TEST_CASE(__VA_ARGS__* doctest::test_suite("long"))
 
 // A test that loops over labs_under_test(), and looks at ladder_result(). Those results are slow to
