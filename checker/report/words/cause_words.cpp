@@ -74,9 +74,7 @@ std::string summary_words(const Explanation& explanation, const std::string& dev
                   explanation.is_about_copies() ? "The copies and kernels take" : subject,
                   duration_text(explanation.estimate.time_us), device);
   if (explanation.at_floor) {
-    return time +
-           " That is at the floor: no code could do this job much faster, so there is "
-           "nothing left to fix.";
+    return time + " That is at or near the floor, so no code could do this job much faster.";
   }
   if (!explanation.is_about_copies() && !explanation.causes.empty() &&
       explanation.causes[0].is_on_host()) {

@@ -112,7 +112,7 @@ std::string advice_for_reason(const finding::Race& race, bool is_shared, int las
       return fmt::format(
           "One thread signals to the other through a flag or counter, but the flag can become "
           "visible before the data does. The first thread must call {} after its access to the "
-          "data and before it updates the flag{}",
+          "data and before it updates the flag. It must not write that data again afterwards{}",
           fence, narrow);
     case Reason::LockWithoutFence:
       return fmt::format(
