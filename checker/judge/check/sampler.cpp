@@ -38,9 +38,9 @@ void take_failure(const Outcome& failure, Sample& sample) {
     sample.findings = failure.findings;
   const auto* stopped =
       failure.problem ? std::get_if<problem::Stopped>(&failure.problem->details) : nullptr;
-  using Reason = problem::Stopped::Reason;
-  sample.is_doubtful = stopped == nullptr || (stopped->reason != Reason::BlockTooLong &&
-                                              stopped->reason != Reason::WaitsForAbsentBlock);
+  using Why = problem::Stopped::Reason;
+  sample.is_doubtful = stopped == nullptr || (stopped->reason != Why::BlockTooLong &&
+                                              stopped->reason != Why::WaitsForAbsentBlock);
 }
 
 void weigh_evidence(const Lab& lab, DeviceCase& device_case, const SimulatorReport& report,
