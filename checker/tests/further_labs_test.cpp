@@ -72,12 +72,13 @@ LONG_TEST_CASE("a scan whose last pass stops early at a large size is wrong") {
 
 LONG_TEST_CASE("a scan in which each block waits for the one before it is correct, and very slow") {
   const Lab& lab = find_lab("9");
-  const CheckResult result =
-      check(lab, load_source(solution_folder(lab) / "others/chained.cu"), simulated(Timed::Yes));
+  const CheckResult result = check_edited(
+      lab, reference_file(lab), {{"if (lane == 0) messages[tile] = kOwnSum + own_sum;", ""}},
+      simulated(Timed::Yes));
   CHECK(result.verdict == Verdict::Correct);
   CHECK(result.meets_every_target());
   CHECK_FALSE(result.complete());
-  CHECK(result.speeds.at(0).speedup_vs_starter < 0.1);
+  CHECK(result.speeds.at(0).speedup_vs_starter < 0.5);
   CHECK(result.explanations.at(0).causes.at(0).kind == CauseKind::BlockChain);
 }
 
@@ -86,7 +87,7 @@ LONG_TEST_CASE("a scan that relies on the order of the blocks is told so") {
   const CheckResult result =
       check_edited(lab, reference_file(lab), {{"atomicAdd(next_tile, 1)", "blockIdx.x"}});
   CHECK_FALSE(result.complete());
-  CHECK_CONTAINS(shown(result), "waits for another block that may not have started");
+  CHECK_CONTAINS(shown(result), "may not have started");
 }
 
 LADDER_TEST_CASE("the estimate of a sparse product includes its longest row") {

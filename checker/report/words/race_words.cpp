@@ -102,8 +102,8 @@ std::string advice_for_reason(const finding::Race& race, bool is_shared, int las
       return "Only one of the two accesses is atomic, and an atomic operation is safe only against "
              "other atomic operations. " +
              (blocks
-                  ? "If the ordinary access sets a starting value or reads the final one, move it "
-                    "out of this kernel. Otherwise make both atomic"
+                  ? "Make both atomic. But if the ordinary access sets a starting value or reads "
+                    "the final one, move it out of this kernel instead"
                   : advice_within_block(race, last_line));
     case Reason::BlockScopedAtomic:
       return "An atomic operation of block scope, such as atomicAdd_block, is atomic only within "
