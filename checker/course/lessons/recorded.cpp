@@ -25,6 +25,11 @@ Json recorded(const Lab& lab) {
   throw Error("docs/h100-bench.json has no lab {}", lab.name);
 }
 
+// "step 1: shared bins", from "1-shared-bins".
+std::string step_title(const std::string& name) {
+  return "step " + replace_all(name, "-", " ").insert(1, ":");
+}
+
 TimeRows versions_of(const Json& ladder) {
   TimeRows times{{"starter", ladder.at("starter_us")}};
   for (const Json& step : ladder.at("steps"))
@@ -34,10 +39,6 @@ TimeRows versions_of(const Json& ladder) {
 }
 
 }  // namespace
-
-std::string step_title(const std::string& name) {
-  return "step " + replace_all(name, "-", " ").insert(1, ":");
-}
 
 std::string markdown_table(const std::vector<std::vector<std::string>>& rows) {
   std::string text;

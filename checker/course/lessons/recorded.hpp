@@ -7,9 +7,6 @@ namespace warplab {
 
 std::string markdown_table(const std::vector<std::vector<std::string>>& rows);
 
-// "step 1: shared bins", from "1-shared-bins".
-std::string step_title(const std::string& name);
-
 // A row for each lab.
 std::string bench_table();
 // A row for each version, and a column for each benchmark.

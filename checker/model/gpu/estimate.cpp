@@ -19,8 +19,8 @@ constexpr double kCyclesToIssue = 1.75;    // for one warp by itself
 constexpr double kCyclesPerSector = 4;     // likewise
 constexpr double kLongWarpFromDram = 0.5;  // the share of its trips
 constexpr double kQueueing = 0.33;
-constexpr double kTripsPerHandover =
-    5;  // to L2: to see a flag, load, store, fence and set the next
+// The trips to L2 that a block makes to see a flag, load, store, fence and set the next flag.
+constexpr double kTripsPerHandover = 5;
 
 constexpr double kSchedulers = 4;
 constexpr double kSpillLoadCycles = 4.5;  // of L1, since many of them miss it

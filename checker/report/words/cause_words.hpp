@@ -31,8 +31,8 @@ std::string summary_words(const Explanation& explanation, const std::string& dev
 std::string target_name(const TargetResult& target);
 // What `complete` needs besides the targets, with the kernel's own figure.
 std::string speed_requirement_words(const CheckResult& result);
-// A target's name, with the kernel's own figure.
 std::string target_value_words(const TargetResult& target);
+// A target's name, with the kernel's own figure.
 std::string target_words(const TargetResult& target);
 // What introduces the lines behind a missed target.
 std::string target_lines_words(const TargetResult& target);
